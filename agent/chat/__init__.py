@@ -1,0 +1,1 @@
+"""Chat models: everything that can write a reply."""

@@ -1,0 +1,50 @@
+"""The boundary that every chat backend stands behind."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+from agent.persona import Persona
+from memory.preferences import Lang, Profile
+
+Reason = Literal[
+    "timeout",
+    "unreachable",
+    "bad_key",
+    "bad_model",
+    "bad_request",
+    "rate_limited",
+    "unavailable",
+    "blocked",
+    "empty",
+    "cut_off",
+]
+
+
+class ChatError(Exception):
+    """A model failed. The message says what to do, and holds no key and nobody's words."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Utterance:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    lang: Lang
+    persona: Persona
+    profile: Profile
+    history: tuple[Utterance, ...]  # ends with the user; either role may come twice in a row
+    now: datetime  # local time
+
+
+class ChatModel(Protocol):
+    def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
+        """Stream the reply or raise ChatError, in bounded time. Closing it stops the work."""

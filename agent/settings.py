@@ -1,0 +1,55 @@
+"""Every setting. The option `--some-name` is also the variable `OBOETE_SOME_NAME`."""
+
+import locale
+import os
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memory.preferences import Lang
+
+
+def system_language() -> Lang:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "ja" if name.lower().startswith("ja") else "en"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="OBOETE_", env_ignore_empty=True, populate_by_name=True, frozen=True
+    )
+
+    lang: Lang = Field(default_factory=system_language)
+    db: Path = Field(default_factory=lambda: user_data_path("oboete") / "memory.sqlite3")
+    persona: Path | None = None
+
+    models_dir: Path = Field(default_factory=lambda: user_cache_path("oboete") / "models")
+    stt_model: str | None = None
+    voice: str | None = None
+    device: Literal["cpu", "cuda"] = "cpu"
+    threads: int | None = Field(default=None, ge=1)
+
+    chat: Literal["embedded", "gemini", "openai"] | None = None
+    extractor: Literal["rules", "gemini", "openai"] | None = None
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_key: SecretStr | None = None
+    gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
+    gemini_model: str | None = Field(default=None, validation_alias="GEMINI_MODEL")
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8765, ge=0, le=65535)
+    no_browser: bool = False
+    ice_address: str | None = None
+    public_url: str | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    stun_url: str | None = None
+    turn_url: str | None = None
+    turn_secret: SecretStr | None = None
+    max_calls: int | None = Field(default=None, ge=1)
+    gateway_token: SecretStr | None = None

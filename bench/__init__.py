@@ -1,0 +1,1 @@
+"""Measurements. Each command is `python -m bench.NAME`."""

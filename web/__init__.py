@@ -1,0 +1,1 @@
+"""The line to the browser: HTTP, signalling, WebRTC and the page."""
