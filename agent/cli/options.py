@@ -1,0 +1,63 @@
+"""Options that several commands share. Each defaults to None, which leaves it to Settings."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, NoReturn
+
+import typer
+from pydantic import ValidationError
+
+from agent.settings import Settings
+
+LangOption = Annotated[
+    Literal["en", "ja"] | None,
+    typer.Option("--lang", case_sensitive=False, help="By default, the system's language."),
+]
+DbOption = Annotated[Path | None, typer.Option("--db", help="The memory file.")]
+JsonOption = Annotated[
+    bool, typer.Option("--json", envvar="OBOETE_JSON", help="Print JSON Lines and nothing else.")
+]
+SttModelOption = Annotated[
+    str | None,
+    typer.Option("--stt-model", help="tiny, base, small, or a CTranslate2 Whisper folder."),
+]
+VoiceOption = Annotated[
+    str | None, typer.Option("--voice", help="A voice's name, or the path of a Piper .onnx file.")
+]
+PersonaOption = Annotated[Path | None, typer.Option("--persona", help="A persona's TOML file.")]
+ModelsDirOption = Annotated[
+    Path | None, typer.Option("--models-dir", help="Where models are installed.")
+]
+DeviceOption = Annotated[
+    Literal["cpu", "cuda"] | None, typer.Option("--device", help="Where Whisper and SmolLM2 run.")
+]
+ThreadsOption = Annotated[
+    int | None, typer.Option("--threads", help="Threads for the models. By default, the cores.")
+]
+ChatOption = Annotated[
+    Literal["embedded", "gemini", "openai"] | None,
+    typer.Option("--chat", help="What writes the replies."),
+]
+ExtractorOption = Annotated[
+    Literal["rules", "gemini", "openai"] | None,
+    typer.Option("--extractor", help="What proposes preferences."),
+]
+LlmUrlOption = Annotated[
+    str | None, typer.Option("--llm-url", help="An OpenAI-compatible endpoint, ending in /v1.")
+]
+LlmModelOption = Annotated[str | None, typer.Option("--llm-model", help="The model to ask there.")]
+
+
+def settings_from(**options: Any) -> Settings:
+    """The environment's settings, under those of the options that were given."""
+    given = {k: v for k, v in options.items() if k in Settings.model_fields and v is not None}
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        fail(f"--{name.replace('_', '-')} (OBOETE_{name.upper()}): {problem['msg']}", status=2)
+
+
+def fail(message: object, status: int = 1) -> NoReturn:
+    typer.echo(f"oboete: {message}", err=True)
+    raise typer.Exit(status)

@@ -1,0 +1,144 @@
+"""Turn publishers' weights into int8 CTranslate2 models, with NumPy alone."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+from ctranslate2 import specs
+from tokenizers import Tokenizer
+
+from agent.models.lock import PinnedModel
+
+Tensor = npt.NDArray[np.float32]
+
+
+def convert(pin: PinnedModel, source: Path, target: Path) -> None:
+    if pin.kind == "piper":
+        for file in pin.files:
+            shutil.move(source / file.path, target)
+        return
+    config = json.loads((source / "config.json").read_bytes())
+    weights = Weights(source / "model.safetensors")
+    if pin.kind == "whisper":
+        generation = json.loads((source / "generation_config.json").read_bytes())
+        spec = _whisper(config, generation, weights)
+    else:
+        spec = _llama(config, weights)
+    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    spec.register_vocabulary([tokenizer.id_to_token(i) for i in range(config["vocab_size"])])
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(target))
+    shutil.copy(source / "tokenizer.json", target)
+
+
+class Weights:
+    """A safetensors file. Its own library can't give NumPy the bfloat16 that SmolLM2 uses."""
+
+    def __init__(self, path: Path) -> None:
+        file = np.memmap(path, np.uint8, "r")
+        body = 8 + int(file[:8].view("<u8")[0])
+        self._index = json.loads(file[8:body].tobytes())
+        self._data = file[body:]
+
+    def __getitem__(self, name: str) -> Tensor:
+        entry = self._index[f"model.{name}"]
+        raw = np.array(self._data[slice(*entry["data_offsets"])])
+        if entry["dtype"] == "BF16":  # the upper half of a float32
+            return (raw.view("<u2").astype("<u4") << 16).view("<f4").reshape(entry["shape"])
+        return raw.view({"F32": "<f4"}[entry["dtype"]]).reshape(entry["shape"])
+
+    def __contains__(self, name: str) -> bool:
+        return f"model.{name}" in self._index
+
+    def fill_linear(self, spec: Any, *layers: str) -> None:
+        """Several layers are fused into one, as CTranslate2 wants its attention."""
+        matrices = [self[f"{layer}.weight"] for layer in layers]
+        spec.weight = np.concatenate(matrices)
+        if any(f"{layer}.bias" in self for layer in layers):
+            spec.bias = np.concatenate(
+                [
+                    self[f"{layer}.bias"] if f"{layer}.bias" in self else np.zeros(len(m), m.dtype)
+                    for layer, m in zip(layers, matrices, strict=True)
+                ]
+            )
+
+    def fill_norm(self, spec: Any, layer: str) -> None:
+        spec.gamma = self[f"{layer}.weight"]
+        if f"{layer}.bias" in self:
+            spec.beta = self[f"{layer}.bias"]
+
+
+def _projections(attention: str, letters: str) -> list[str]:
+    return [f"{attention}.{letter}_proj" for letter in letters]
+
+
+def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weights) -> Any:
+    spec = specs.WhisperSpec(
+        config["encoder_layers"],
+        config["encoder_attention_heads"],
+        config["decoder_layers"],
+        config["decoder_attention_heads"],
+    )
+    linear, norm = weights.fill_linear, weights.fill_norm
+    linear(spec.encoder.conv1, "encoder.conv1")
+    linear(spec.encoder.conv2, "encoder.conv2")
+    linear(spec.decoder.embeddings, "decoder.embed_tokens")
+    linear(spec.decoder.projection, "decoder.embed_tokens")
+    for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
+        stack.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
+        norm(stack.layer_norm, f"{side}.layer_norm")
+        for index, layer in enumerate(stack.layer):
+            at = f"{side}.layers.{index}"
+            linear(layer.self_attention.linear[0], *_projections(f"{at}.self_attn", "qkv"))
+            linear(layer.self_attention.linear[1], f"{at}.self_attn.out_proj")
+            norm(layer.self_attention.layer_norm, f"{at}.self_attn_layer_norm")
+            linear(layer.ffn.linear_0, f"{at}.fc1")
+            linear(layer.ffn.linear_1, f"{at}.fc2")
+            norm(layer.ffn.layer_norm, f"{at}.final_layer_norm")
+            if side == "decoder":
+                linear(layer.attention.linear[0], *_projections(f"{at}.encoder_attn", "q"))
+                linear(layer.attention.linear[1], *_projections(f"{at}.encoder_attn", "kv"))
+                linear(layer.attention.linear[2], f"{at}.encoder_attn.out_proj")
+                norm(layer.attention.layer_norm, f"{at}.encoder_attn_layer_norm")
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.alignment_heads = generation["alignment_heads"]
+    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    return spec
+
+
+def _llama(config: dict[str, Any], weights: Weights) -> Any:
+    spec = specs.TransformerDecoderModelSpec.from_config(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        activation=specs.Activation.SWISH,
+        ffn_glu=True,
+        rms_norm=True,
+        rotary_dim=0,
+        rotary_interleave=False,
+        rotary_base=config["rope_theta"],
+        num_heads_kv=config["num_key_value_heads"],
+    )
+    linear, norm = weights.fill_linear, weights.fill_norm
+    spec.decoder.scale_embeddings = False
+    linear(spec.decoder.embeddings, "embed_tokens")
+    linear(spec.decoder.projection, "embed_tokens")
+    norm(spec.decoder.layer_norm, "norm")
+    for index, layer in enumerate(spec.decoder.layer):
+        at = f"layers.{index}"
+        linear(layer.self_attention.linear[0], *_projections(f"{at}.self_attn", "qkv"))
+        linear(layer.self_attention.linear[1], f"{at}.self_attn.o_proj")
+        norm(layer.self_attention.layer_norm, f"{at}.input_layernorm")
+        linear(layer.ffn.linear_0, f"{at}.mlp.gate_proj")
+        linear(layer.ffn.linear_0_noact, f"{at}.mlp.up_proj")
+        linear(layer.ffn.linear_1, f"{at}.mlp.down_proj")
+        norm(layer.ffn.layer_norm, f"{at}.post_attention_layernorm")
+    spec.config.bos_token = "<|im_start|>"
+    spec.config.eos_token = "<|im_end|>"
+    spec.config.unk_token = "<|endoftext|>"
+    spec.config.layer_norm_epsilon = config["rms_norm_eps"]
+    return spec
