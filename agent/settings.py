@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     llm_url: str | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None
+    llm_timeout: float = Field(default=4, gt=0, le=60)  # seconds that a remote model may stall
     gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
     gemini_model: str | None = Field(default=None, validation_alias="GEMINI_MODEL")
 

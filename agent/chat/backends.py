@@ -1,0 +1,174 @@
+"""Choosing, from the settings, what chats and what extracts. A vendor's SDK loads only if used."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import Executor
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from agent.chat.model import ChatError, ChatModel
+from agent.chat.remote import RemoteModel
+from agent.chat.vendor import Vendor
+from agent.models.library import Library
+from agent.persona import load_persona
+from agent.settings import Settings
+from memory.extraction import ExtractionError, ModelExtractor, PreferenceExtractor
+from memory.preferences import Lang
+from memory.rules import RuleExtractor
+from web.line import Backend
+
+VendorName = Literal["openai", "gemini"]
+
+SMOLLM = "SmolLM2-360M-Instruct"
+LISTENER = "傾聴ルール"
+_EMBEDDED: dict[Lang, str] = {"en": SMOLLM, "ja": LISTENER}
+
+
+class BadBackend(Exception):
+    """The settings ask for a backend that they do not describe. The message says what to set."""
+
+
+@dataclass(frozen=True)
+class _Remote:
+    kind: VendorName
+    model: RemoteModel
+
+    def describe(self) -> Backend:
+        vendor = self.model.vendor
+        return Backend(
+            kind=self.kind, model=vendor.model, host=vendor.host, problem=self.model.problem
+        )
+
+    async def ask_json(self, instruction: str, text: str, schema: dict[str, Any]) -> str:
+        try:
+            return await self.model.ask_json(instruction, text, schema)
+        except ChatError as error:
+            raise ExtractionError(error.reason) from None
+
+
+class Backends:
+    def __init__(
+        self, settings: Settings, chat: _Remote | None, extraction: _Remote | None, notes: list[str]
+    ) -> None:
+        self._settings = settings
+        self._chat = chat
+        self._extraction = extraction
+        self.notes = notes  # what start-up should say
+        self.extractor: PreferenceExtractor = (
+            ModelExtractor(extraction.ask_json) if extraction else RuleExtractor()
+        )
+
+    def describe_chat(self, lang: Lang) -> Backend:
+        if self._chat:
+            return self._chat.describe()
+        return Backend(kind="embedded", model=_EMBEDDED[lang])
+
+    def describe_extractor(self) -> Backend:
+        if self._extraction:
+            return self._extraction.describe()
+        return Backend(kind="embedded", model="rules")
+
+    async def check(self) -> list[str]:
+        """Try each remote model, which also warms it. Returns what is wrong, and what to do."""
+        models = {remote.model for remote in (self._chat, self._extraction) if remote}
+        await asyncio.gather(*(model.check() for model in models))
+        return sorted(model.problem for model in models if model.problem)
+
+    def needs(self, lang: Lang) -> tuple[str, ...]:
+        """The models that `chat` will ask the library for."""
+        return (SMOLLM,) if not self._chat and _EMBEDDED[lang] == SMOLLM else ()
+
+    def chat(self, lang: Lang, library: Library, executor: Executor, threads: int) -> ChatModel:
+        """Load and warm the chat model. This blocks."""
+        if self._chat:
+            return self._chat.model
+        if _EMBEDDED[lang] == LISTENER:
+            from agent.chat.embedded.listener import Listener
+
+            return Listener()
+
+        from agent.chat.embedded.decoder import Decoder
+        from agent.chat.embedded.smollm import SmolLM
+
+        decoder = Decoder(library.path(SMOLLM), executor, threads, self._settings.device)
+        return SmolLM(decoder, load_persona(self._settings.persona, lang))
+
+
+@asynccontextmanager
+async def open_backends(settings: Settings) -> AsyncIterator[Backends]:
+    """Raises BadBackend. Nothing is sent anywhere until a model is checked or used."""
+    chat, extraction, notes = _choose(settings)
+    async with AsyncExitStack() as stack:
+        remotes: dict[VendorName | None, _Remote] = {}
+        for name in (chat, extraction):
+            if name and name not in remotes:
+                model = RemoteModel(_vendor(name, settings), settings.llm_timeout)
+                stack.push_async_callback(model.close)
+                remotes[name] = _Remote(name, model)
+        for purpose, name in (("replies", chat), ("finding preferences", extraction)):
+            if name:
+                vendor = remotes[name].model.vendor
+                notes.append(f"Your words go to {vendor.host} ({vendor.model}) for {purpose}.")
+        yield Backends(settings, remotes.get(chat), remotes.get(extraction), notes)
+
+
+def _choose(settings: Settings) -> tuple[VendorName | None, VendorName | None, list[str]]:
+    """The vendors for chat and for extraction (None is embedded), and notes on half-made set-ups."""
+    required: dict[VendorName, dict[str, object]] = {
+        "openai": {"OBOETE_LLM_URL": settings.llm_url, "OBOETE_LLM_MODEL": settings.llm_model},
+        "gemini": {
+            "GEMINI_API_KEY": settings.gemini_api_key,
+            "GEMINI_MODEL": settings.gemini_model,
+        },
+    }
+    missing = {
+        name: [variable for variable, value in variables.items() if not value]
+        for name, variables in required.items()
+    }
+    default = next((name for name in required if not missing[name]), None)
+
+    def side(option: str, choice: VendorName | Literal["embedded", "rules"] | None) -> Any:
+        if choice in missing and missing[choice]:
+            raise BadBackend(f"--{option} {choice} needs {' and '.join(missing[choice])}.")
+        return default if choice is None else choice if choice in missing else None
+
+    notes = [
+        f"{given} is set but {missing[name][0]} is not, so it is not used and nothing is sent there."
+        for name, variables in required.items()
+        for given in variables
+        if missing[name] and given not in missing[name]
+    ]
+    return side("chat", settings.chat), side("extractor", settings.extractor), notes
+
+
+def _vendor(name: VendorName, settings: Settings) -> Vendor:
+    if name == "gemini":
+        from agent.chat.gemini import Gemini
+
+        return Gemini(str(settings.gemini_model), _key("GEMINI_API_KEY", settings.gemini_api_key))
+
+    from agent.chat.openai_compatible import OpenAICompatible
+
+    key = _key("OBOETE_LLM_KEY", settings.llm_key)
+    return OpenAICompatible(_url(str(settings.llm_url)), str(settings.llm_model), key)
+
+
+def _key(variable: str, secret: SecretStr | None) -> str:
+    key = secret.get_secret_value().strip() if secret else ""
+    if not (key.isascii() and key.isprintable()) or (secret and not key):
+        raise BadBackend(f"{variable} holds characters that no key has. Copy it again.")
+    return key
+
+
+def _url(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.geturl()
+    except ValueError:
+        pass
+    raise BadBackend("OBOETE_LLM_URL must be an address such as http://localhost:11434/v1.")

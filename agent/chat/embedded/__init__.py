@@ -1,0 +1,1 @@
+"""The chat models that need no key and no network."""

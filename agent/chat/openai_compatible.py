@@ -1,0 +1,108 @@
+"""Any OpenAI-compatible endpoint (Ollama, llama.cpp, vLLM, a gateway), through OpenAI's SDK."""
+
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, cast
+
+import httpx2
+import openai
+from openai.types.chat import ChatCompletionMessageParam
+
+from agent.chat.model import Utterance
+from agent.chat.vendor import Failure, Options, host_of, http_client, refusal
+
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+
+
+class OpenAICompatible:
+    key_variable = "OBOETE_LLM_KEY"
+    model_variable = "OBOETE_LLM_MODEL and OBOETE_LLM_URL (which ends in /v1)"
+
+    def __init__(self, url: str, model: str, key: str | None) -> None:
+        self.model = model
+        self.host = host_of(url)
+        self.wishes: dict[str, tuple[Any, ...]] = {
+            "reasoning_effort": ("none", "low"),  # Ollama and hosted services
+            "chat_template_kwargs": ({"enable_thinking": False},),  # llama.cpp and vLLM
+            "store": (False,),
+        }
+        self._key = key
+        http = http_client(url)
+        http.event_hooks["request"].append(self._set_headers)
+        self._client = openai.AsyncOpenAI(
+            base_url=url, api_key="unused", max_retries=0, timeout=None, http_client=http
+        )
+
+    async def _set_headers(self, request: httpx2.Request) -> None:
+        """The SDK adds headers from OPENAI_* variables, which are not meant for this server."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
+
+    async def stream(
+        self, system: str, turns: Sequence[Utterance], options: Options
+    ) -> AsyncGenerator[str, None]:
+        finished = False
+        with _failures():
+            async with await self._client.chat.completions.create(
+                model=self.model, messages=_messages(system, turns), stream=True, extra_body=options
+            ) as chunks:
+                async for chunk in chunks:
+                    for choice in chunk.choices or ():
+                        yield (choice.delta and choice.delta.content) or ""
+                        finished |= _is_finished(choice.finish_reason)
+        if not finished:
+            raise Failure("cut_off")
+
+    async def ask_json(
+        self, system: str, text: str, schema: dict[str, Any], options: Options
+    ) -> str:
+        with _failures():
+            response = await self._client.chat.completions.create(
+                model=self.model,
+                messages=_messages(system, [Utterance("user", text)]),
+                response_format={
+                    "type": "json_schema",
+                    "json_schema": {"name": "extraction", "schema": schema},
+                },
+                extra_body=options,
+            )
+        if not response.choices:
+            raise Failure("empty")
+        _is_finished(response.choices[0].finish_reason)
+        return response.choices[0].message.content or ""
+
+    async def vouches(self) -> bool:
+        """Never: /models may be missing, open to any key, or list names other than those taken."""
+        return False
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def _messages(system: str, turns: Sequence[Utterance]) -> list[ChatCompletionMessageParam]:
+    messages = [{"role": "system", "content": system}]
+    messages += [{"role": turn.role, "content": turn.text} for turn in turns]
+    return cast(list[ChatCompletionMessageParam], messages)
+
+
+def _is_finished(reason: str | None) -> bool:
+    if reason == "content_filter":
+        raise Failure("blocked")
+    if reason in ("length", "error"):
+        raise Failure("cut_off")
+    return bool(reason)
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    try:
+        yield
+    except openai.APIStatusError as error:
+        raise refusal(error.status_code, str(error.body)) from None
+    except openai.APIConnectionError:
+        raise Failure("unreachable") from None
+    except openai.APIError as error:  # sent inside a stream
+        code = str(error.code)
+        raise refusal(int(code) if code.isdecimal() else 500, str(error.body)) from None
