@@ -1,0 +1,38 @@
+"""The deterministic checks between an extractor and a candidate. They trust no extractor.
+
+What depends on the user's memory (already saved, refused earlier) is in store/admission.py,
+where it is decided in the same transaction that adds the candidate.
+"""
+
+import re
+
+from memory.extraction import MAX_EVIDENCE, MAX_VALUE, Item
+from memory.plain_topic import is_plain_topic
+from memory.preferences import RIVALS, Proposal
+from memory.sensitive import sensitive_kind
+from memory.store import Discarded
+
+__all__ = ["Discarded", "check"]
+
+
+def check(item: Item, transcript: str) -> Proposal | Discarded:
+    key, value, evidence = item.key, item.value.strip(), item.evidence.strip()
+    if item.sensitive or sensitive_kind(transcript):
+        return Discarded(key, "sensitive")
+    if key not in RIVALS:
+        return Discarded(key, "unknown_key")
+    if not 0 < len(evidence) <= MAX_EVIDENCE or evidence not in transcript:
+        return Discarded(key, "evidence_not_in_transcript")
+    if groups := RIVALS[key]:
+        if not any(value in group for group in groups):
+            return Discarded(key, "value_not_allowed")
+        return Proposal(key, value, evidence)
+    if not 0 < len(value) <= MAX_VALUE:
+        return Discarded(key, "value_not_allowed")
+    # Models capitalise. The topic is kept as the user's words have it.
+    quoted = re.search(re.escape(value), evidence, 0 if value in evidence else re.IGNORECASE)
+    if not quoted:
+        return Discarded(key, "value_not_in_evidence")
+    if not is_plain_topic(quoted[0]):
+        return Discarded(key, "not_a_topic")
+    return Proposal(key, quoted[0], evidence)

@@ -1,0 +1,290 @@
+"""The one memory service of a process. It owns extraction, writes and expiry.
+
+It outlives every call: its failures cannot cancel a call, nor a hang-up cancel a write.
+"""
+
+import asyncio
+import logging
+import uuid
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from memory.changes import Change, Subscriber, Subscribers
+from memory.checks import check
+from memory.extraction import ExtractionError, PreferenceExtractor
+from memory.preferences import Candidate, Key, Lang, Preference, Proposal
+from memory.sensitive import sensitive_kind
+from memory.store import (
+    Clock,
+    Discarded,
+    Outcome,
+    Request,
+    Saved,
+    Snapshot,
+    Store,
+    StoredEvent,
+    StoreError,
+    User,
+    utc_now,
+)
+from memory.store.sqlite import SqliteStore
+
+__all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError"]
+
+log = logging.getLogger(__name__)
+
+EXTRACTION_DEADLINE = 10.0  # seconds
+MAX_EXTRACTIONS = 8  # in flight for one user
+POLL_INTERVAL = 0.2  # how soon expiry, and the writes of other processes, are noticed
+SCRUB_PATIENCE = 0.2  # how long a write waits for a reader; after that, every poll tries again
+
+T = TypeVar("T")
+
+
+class Memory:
+    """Methods that touch the store raise StoreError; only `propose` never fails."""
+
+    def __init__(
+        self,
+        store: Store,
+        thread: ThreadPoolExecutor,
+        extractor: PreferenceExtractor,
+        clock: Clock,
+        deadline: float,
+    ) -> None:
+        self.now = clock
+        self._store = store
+        self._thread = thread
+        self._extractor = extractor
+        self._deadline = deadline
+        self._subscribers = Subscribers()
+        self._observers: list[Callable[[StoredEvent], None]] = []
+        self._writing = asyncio.Lock()  # subscribers hear of one write before the next begins
+        self._writes: set[asyncio.Task[Any]] = set()
+        self._extractions: dict[asyncio.Task[Outcome], str] = {}  # to their users, oldest first
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls,
+        path: Path,
+        extractor: PreferenceExtractor,
+        *,
+        clock: Clock = utc_now,
+        deadline: float = EXTRACTION_DEADLINE,
+    ) -> AsyncIterator[Self]:
+        loop = asyncio.get_running_loop()
+        with ThreadPoolExecutor(1, thread_name_prefix="memory") as thread:
+            store = await loop.run_in_executor(thread, partial(SqliteStore, path, clock=clock))
+            memory = cls(store, thread, extractor, clock, deadline)
+            polling = asyncio.create_task(memory._poll())
+            try:
+                yield memory
+            finally:
+                await memory._close(polling)
+
+    async def snapshot(self, user: str) -> Snapshot:
+        return await self._call(self._store.snapshot, user)
+
+    def subscribe(self, user: str, subscriber: Subscriber) -> Callable[[], None]:
+        """Hear of each change, from any process. A write returns after its subscribers ran."""
+        return self._subscribers.add(user, subscriber)
+
+    def observe(self, observer: Callable[[StoredEvent], None]) -> None:
+        """Hear of every user's events, without their words: for metrics and logs."""
+        self._observers.append(observer)
+
+    def propose(
+        self,
+        user: str,
+        turn_id: str,
+        text: str,
+        lang: Lang,
+        refused: Collection[tuple[Key, str]] = (),
+        request_id: str | None = None,
+    ) -> asyncio.Task[Outcome]:
+        """Start extraction. `refused` is read at its end, so it may grow in the meantime."""
+        request = Request(user, request_id or uuid.uuid4().hex, turn_id)
+        ahead = [task for task, owner in self._extractions.items() if owner == user]
+        # Queued here, not in the task, so that any later forgetting comes after it.
+        begun = self._call(self._store.begin_extraction, user)
+        task = asyncio.create_task(self._extract(request, text, lang, refused, begun, ahead))
+        self._extractions[task] = user
+        task.add_done_callback(self._extractions.pop)
+        return task
+
+    async def accept(self, user: str, candidate_id: str) -> Saved | None:
+        """None if the candidate is not pending any more."""
+        return await self._write(user, self._store.accept, user, candidate_id)
+
+    async def reject(self, user: str, candidate_id: str) -> bool:
+        return await self._write(user, self._store.reject, user, candidate_id)
+
+    async def note_ambiguous(self, user: str, candidate: Candidate) -> None:
+        await self._write(user, self._store.record_ambiguous, user, candidate)
+
+    async def undo(self, user: str, saved: Saved) -> bool:
+        return await self._write(user, self._store.undo, user, saved)
+
+    async def forget(self, user: str, preference_id: str) -> Preference | None:
+        return await self._write(user, self._store.forget, user, preference_id)
+
+    async def forget_all(self, user: str) -> tuple[Preference, ...]:
+        return await self._write(user, self._store.forget_all, user)
+
+    async def set_paused(self, user: str, paused: bool) -> None:
+        """While paused, nothing is extracted. What is saved or pending stays as it is."""
+        await self._write(user, self._store.set_paused, user, paused)
+
+    async def add_user(self, name: str) -> str:
+        return await self._write(name, self._store.add_user, name)
+
+    async def users(self) -> list[User]:
+        return await self._call(self._store.users)
+
+    async def user_for_token(self, token: str) -> str | None:
+        return await self._call(self._store.user_for_token, token)
+
+    async def revoke(self, name: str) -> bool:
+        return await self._write(name, self._store.revoke, name)
+
+    async def remove_user(self, name: str) -> bool:
+        return await self._write(name, self._store.remove_user, name)
+
+    async def until_revoked(self, token: str) -> None:
+        """Return once the token signs nobody in, whichever process revoked it."""
+        while await self.user_for_token(token):
+            await asyncio.sleep(POLL_INTERVAL)
+
+    async def refresh(self) -> None:
+        """Expire what is overdue, and tell subscribers what other processes have done."""
+        await self._write(None, self._store.sweep, patience=0)
+
+    async def _extract(
+        self,
+        request: Request,
+        text: str,
+        lang: Lang,
+        refused: Collection[tuple[Key, str]],
+        begun: asyncio.Future[int | None],
+        ahead: list[asyncio.Task[Outcome]],
+    ) -> Outcome:
+        try:
+            if (forgettings := await begun) is None:
+                return Outcome()
+            if len(ahead) >= MAX_EXTRACTIONS:
+                raise ExtractionError("busy")
+            if not (verdicts := await self._judge(text, lang)):
+                return Outcome()
+            if ahead:  # a slow answer about an older turn must not overrule a newer turn
+                await asyncio.wait(ahead)
+            return await self._write(
+                request.user_id,
+                lambda: self._store.admit(request, verdicts, tuple(refused), forgettings),
+            )
+        except Exception as error:
+            await self._report_failure(request, error)
+            return Outcome()
+
+    async def _judge(self, text: str, lang: Lang) -> list[Proposal | Discarded]:
+        if await asyncio.to_thread(sensitive_kind, text):
+            # Whatever an extractor made of it would be discarded, so none gets to see it.
+            return [Discarded("", "sensitive")]
+        async with asyncio.timeout(self._deadline):
+            extraction = await self._extractor.extract(text, lang)
+        return await asyncio.to_thread(lambda: [check(item, text) for item in extraction.items])
+
+    async def _report_failure(self, request: Request, error: Exception) -> None:
+        match error:
+            case ExtractionError():
+                reason = error.reason
+            case StoreError():
+                reason = f"store_{error.reason}"
+            case TimeoutError():
+                reason = "timeout"
+            case _:  # its message could hold the user's words
+                log.error("Extraction %s failed with %s", request.request_id, type(error).__name__)
+                reason = "error"
+        user, event = request.user_id, "extraction_failed"
+        try:
+            await self._write(user, self._store.record, request, event, reason)
+        except StoreError:
+            unstored = StoredEvent(
+                event,
+                self.now(),
+                user,
+                None,
+                request.request_id,
+                request.source_turn_id,
+                None,
+                reason,
+            )
+            with suppress(StoreError):
+                await self._publish({user}, [unstored])
+
+    def _call(self, operation: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, operation, *arguments)
+
+    async def _write(
+        self,
+        user: str | None,
+        operation: Callable[..., T],
+        *arguments: object,
+        patience: float = SCRUB_PATIENCE,
+    ) -> T:
+        """Commit, scrub, then tell subscribers: all three, even if the caller is cancelled."""
+
+        async def steps() -> T:
+            async with self._writing:
+                result = await self._call(operation, *arguments)
+                with suppress(StoreError):  # the commit stands, and the next poll catches up
+                    await self._call(self._store.scrub, patience)
+                    await self._announce(user)
+                return result
+
+        return await asyncio.shield(self._detach(steps()))
+
+    def _detach(self, steps: Coroutine[None, None, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(steps)
+        self._writes.add(task)
+        task.add_done_callback(self._writes.discard)
+        return task
+
+    async def _announce(self, writer: str | None) -> None:
+        elsewhere = await self._call(self._store.changed_elsewhere)
+        news = await self._call(self._store.news)
+        touched = {writer, *(event.user_id for event in news)}
+        listening = self._subscribers.users
+        await self._publish(listening if elsewhere else listening & touched, news)
+
+    async def _publish(self, users: set[str], news: list[StoredEvent]) -> None:
+        for user in users:
+            self._subscribers.tell(user, await self.snapshot(user), news)
+        for event in news:
+            for observer in self._observers:
+                observer(event)
+
+    async def _poll(self) -> None:
+        trouble = None
+        while True:
+            await asyncio.sleep(POLL_INTERVAL)
+            try:
+                await self.refresh()
+                trouble = None
+            except StoreError as error:
+                if error.reason != trouble:
+                    log.warning("%s", error)
+                trouble = error.reason
+
+    async def _close(self, polling: asyncio.Task[None]) -> None:
+        abandoned = [polling, *self._extractions]
+        for task in abandoned:
+            task.cancel()
+        try:
+            await asyncio.wait([*abandoned, *self._writes])
+        finally:
+            self._thread.submit(self._store.close)

@@ -1,0 +1,63 @@
+"""The `events` table: the audit trail, and how one process learns what another has done."""
+
+from memory.store import EVENT_LIFETIME, Clock, Request, StoredEvent
+from memory.store.file import MemoryFile, stamp
+
+_COLUMNS = "event, at, user_id, candidate_id, request_id, source_turn_id, key, reason"
+
+
+class EventLog:
+    def __init__(self, file: MemoryFile, clock: Clock) -> None:
+        self._run = file.run
+        self._clock = clock
+        [(self._last_seen,)] = self._run("SELECT coalesce(max(id), 0) FROM events")
+
+    def add_for_request(self, request: Request, event: str, reason: str) -> None:
+        """Writes nothing for a user who was removed while the extraction ran."""
+        self._run(
+            f"INSERT INTO events ({_COLUMNS})"
+            " SELECT ?, ?, user_id, NULL, ?, ?, NULL, ? FROM users WHERE user_id = ?",
+            event,
+            stamp(self._clock()),
+            request.request_id,
+            request.source_turn_id,
+            reason,
+            request.user_id,
+        )
+
+    def add_for_candidate(
+        self, user: str, candidate_id: str, event: str, reason: str | None = None
+    ) -> None:
+        self._run(
+            f"INSERT INTO events ({_COLUMNS})"
+            " SELECT ?, ?, user_id, candidate_id, request_id, source_turn_id, key, ?"
+            " FROM preference_candidates WHERE user_id = ? AND candidate_id = ?",
+            event,
+            stamp(self._clock()),
+            reason,
+            user,
+            candidate_id,
+        )
+
+    def trace(self, user: str, request_id: str | None, turn_id: str | None) -> list[StoredEvent]:
+        rows = self._run(
+            f"SELECT {_COLUMNS} FROM events WHERE user_id = ?"
+            " AND request_id IS coalesce(?, request_id)"
+            " AND source_turn_id IS coalesce(?, source_turn_id) ORDER BY id",
+            user,
+            request_id,
+            turn_id,
+        )
+        return [StoredEvent(*row) for row in rows]
+
+    def news(self) -> list[StoredEvent]:
+        sql = f"SELECT id, {_COLUMNS} FROM events WHERE id > ? ORDER BY id"
+        rows = self._run(sql, self._last_seen)
+        if rows:
+            self._last_seen = rows[-1][0]
+        return [StoredEvent(*row[1:]) for row in rows]
+
+    def drop_old(self) -> None:
+        horizon = stamp(self._clock() - EVENT_LIFETIME)
+        if self._run("SELECT 1 FROM events WHERE at <= ? LIMIT 1", horizon):
+            self._run("DELETE FROM events WHERE at <= ?", horizon)
