@@ -1,0 +1,24 @@
+"""What each language provides."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+
+class Grammar(NamedTuple):
+    """Both functions take text in lower case and NFKC."""
+
+    is_unfinished: Callable[[str], bool]
+    is_backchannel: Callable[[str], bool]
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+def is_made_of(text: str, parts: Collection[str]) -> bool:
+    """Whether the text is one or more of the parts, end to end. A regex would backtrack."""
+    reached = {0}
+    for start in range(len(text)):
+        if start in reached:
+            reached.update(start + len(part) for part in parts if text.startswith(part, start))
+    return bool(text) and len(text) in reached
