@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from memory.export import Format
 from memory.preferences import Key, Lang
 from web.line import Status
 
@@ -31,6 +32,13 @@ class Offer(_Request):
 
 class Paused(_Request):
     paused: bool
+
+
+class Query(BaseModel):
+    """What a GET may ask for."""
+
+    lang: Lang | None = None
+    format: Format = "json"
 
 
 class Answer(BaseModel):

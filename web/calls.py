@@ -1,0 +1,112 @@
+"""Taking calls: who gets a line, and what happens to all of them at shutdown."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+
+from memory.preferences import Lang
+from memory.service import StoreError
+from web import limits
+from web.access import Door, Visitor
+from web.api import Answer, Offer
+from web.config import ServerConfig
+from web.line import Switchboard
+from web.problems import Refusal
+from web.session import Session
+from web.telemetry import Telemetry
+
+PREPARE_SECONDS = 60
+DROPPED_CALL_SECONDS = 60  # how long the agent keeps a conversation for its caller's return
+
+
+class Calls:
+    def __init__(
+        self, config: ServerConfig, switchboard: Switchboard, door: Door, telemetry: Telemetry
+    ) -> None:
+        self.closing = False
+        self._config = config
+        self._switchboard = switchboard
+        self._door = door
+        self._telemetry = telemetry
+        self._sessions: dict[Session, asyncio.Task[None]] = {}
+        self._watches: dict[Visitor, asyncio.Task[None]] = {}
+        self._rates: dict[str, limits.Rate] = defaultdict(lambda: limits.Rate(*limits.OFFERS))
+        telemetry.live_calls.set_function(self._live)
+
+    async def take(self, visitor: Visitor, offer: Offer) -> Answer:
+        if not self._rates[visitor.user_id].allows():
+            raise Refusal("too_fast", "Too many offers. Try again in a moment.")
+        await self._prepare(offer.lang or self._config.lang)
+        if self.closing:
+            raise Refusal("closing", "The server is shutting down.")
+
+        # Nothing is awaited between counting the lines and taking one.
+        earlier = [session for session in self._sessions if _resumes(offer, visitor, session)]
+        if self._live() - sum(not old.ended for old in earlier) >= self._config.call_limit:
+            raise Refusal("busy", "All lines are busy. Try again in a little while.")
+        session = Session(self._config, self._door, self._telemetry, visitor, offer)
+        answer = asyncio.create_task(session.peer.answer())
+        for old in earlier:
+            old.end("replaced")
+        ahead = [self._sessions[old] for old in earlier]
+        self._sessions[session] = asyncio.create_task(self._run(session, answer, ahead))
+        return Answer(sdp=await asyncio.shield(answer))
+
+    async def close(self) -> None:
+        self.closing = True
+        for session in self._sessions:
+            session.end("closing")
+        await asyncio.gather(*self._sessions.values())
+        for watch in self._watches.values():
+            watch.cancel()
+        await asyncio.gather(*self._watches.values(), return_exceptions=True)
+
+    def _live(self) -> int:
+        return sum(not session.ended for session in self._sessions)
+
+    async def _prepare(self, lang: Lang) -> None:
+        if self._switchboard.status(lang).readiness.state == "ready":
+            return
+        with suppress(Exception):  # whatever went wrong, the readiness says it better
+            await asyncio.wait_for(self._switchboard.prepare(lang), PREPARE_SECONDS)
+        readiness = self._switchboard.status(lang).readiness
+        if readiness.state == "failed":
+            raise Refusal("not_ready", readiness.detail)
+        if readiness.state != "ready":
+            raise Refusal("not_ready", "The models for this language are not ready yet.")
+
+    async def _run(
+        self, session: Session, answer: asyncio.Task[str], earlier: list[asyncio.Task[None]]
+    ) -> None:
+        try:
+            await answer
+            await asyncio.gather(*earlier)  # a conversation is on one line at a time
+            await session.run(self._switchboard)
+        except Refusal:
+            session.end("bad_offer")
+        finally:
+            await session.close()
+            del self._sessions[session]
+            self._watch(session.visitor)
+
+    def _watch(self, visitor: Visitor) -> None:
+        """A dropped conversation stays in RAM for a while, but not past a revocation."""
+
+        async def dismiss_when_revoked() -> None:
+            with suppress(TimeoutError, StoreError):
+                await asyncio.wait_for(self._door.until_revoked(visitor), DROPPED_CALL_SECONDS)
+                self._switchboard.dismiss(visitor.user_id)
+            del self._watches[visitor]
+
+        if visitor.token:
+            if visitor in self._watches:
+                self._watches[visitor].cancel()
+            self._watches[visitor] = asyncio.create_task(dismiss_when_revoked())
+
+
+def _resumes(offer: Offer, visitor: Visitor, session: Session) -> bool:
+    return (
+        offer.conversation_id is not None
+        and offer.conversation_id == session.conversation_id
+        and visitor.user_id == session.visitor.user_id
+    )

@@ -1,0 +1,75 @@
+"""Which addresses a call's sound may use."""
+
+import base64
+import hmac
+import sys
+import time
+from functools import partial
+
+from aioice.ice import get_host_addresses
+from aioice.mdns import is_mdns_hostname
+from aiortc import RTCIceTransport
+from aiortc.sdp import SessionDescription
+
+from web.api import IceServer
+from web.config import ServerConfig, is_loopback
+
+LOOPBACK = "127.0.0.1"
+MAX_CANDIDATES = 16
+TURN_CREDENTIAL_SECONDS = 3600
+
+
+def media_addresses(config: ServerConfig, offer: SessionDescription, *, local: bool) -> list[str]:
+    """Loopback for a caller on this machine, where that works; otherwise every interface.
+
+    Browsers send from a real interface's address. Only Linux is known to deliver that to
+    loopback, and Firefox, which names itself in its offer, refuses to pair the two.
+    """
+    if config.ice_address:
+        return [config.ice_address]
+    if local and sys.platform == "linux" and not str(offer.origin).startswith("mozilla"):
+        return [LOOPBACK]
+    return get_host_addresses(use_ipv4=True, use_ipv6=True) or [LOOPBACK]
+
+
+def gather_only(transport: RTCIceTransport, addresses: list[str]) -> None:
+    """aioice has no option for this."""
+    connection = transport._connection
+    gather = partial(connection.get_component_candidates, addresses=addresses)
+    vars(connection)["get_component_candidates"] = lambda component, addresses: gather(component)
+
+
+def trim_candidates(offer: SessionDescription, addresses: list[str]) -> None:
+    """Leave only the caller's candidates that are worth a probe.
+
+    The caller's own checks reveal its address. So an mDNS name is not worth a second's lookup,
+    on loopback nothing needs probing at all, and the end of the list must not count as failure.
+    """
+    limit = 0 if all(map(is_loopback, addresses)) else MAX_CANDIDATES
+    for media in offer.media:
+        usable = [
+            candidate
+            for candidate in media.ice_candidates
+            if candidate.protocol.lower() == "udp"
+            and candidate.component == 1
+            and 0 < candidate.port < 1 << 16
+            and not is_mdns_hostname(candidate.ip)
+            and not is_loopback(candidate.ip)
+        ]
+        # Reflexive and relayed candidates come first: they open the way through a NAT.
+        usable.sort(key=lambda candidate: candidate.type == "host")
+        media.ice_candidates = usable[:limit]
+        media.ice_candidates_complete = False
+
+
+def page_ice_servers(config: ServerConfig, user_id: str) -> list[IceServer]:
+    servers = [IceServer(urls=config.stun_url)] if config.stun_url else []
+    if config.turn_url and config.turn_secret:
+        # The scheme that coturn calls `use-auth-secret`: the name says when it expires.
+        username = f"{int(time.time()) + TURN_CREDENTIAL_SECONDS}:{user_id}"
+        secret = config.turn_secret.get_secret_value()
+        credential = base64.b64encode(hmac.digest(secret.encode(), username.encode(), "sha1"))
+        servers.append(
+            IceServer(urls=config.turn_url, username=username, credential=credential.decode())
+        )
+    return servers

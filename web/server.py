@@ -1,0 +1,104 @@
+"""The HTTP server: its routes put together, started and stopped."""
+
+import errno
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST
+from yarl import URL
+
+from memory.service import Memory
+from web import limits
+from web.access import Door
+from web.call_routes import CallRoutes
+from web.calls import Calls
+from web.config import CannotServe, ServerConfig
+from web.guard import add_headers, guard, protocol_logger
+from web.line import Switchboard
+from web.memory_routes import MemoryRoutes
+from web.telemetry import Telemetry
+
+PAGE = Path(__file__).parent / "page"
+SHUTDOWN_SECONDS = 0.4  # for requests under way; aiohttp waits up to twice this
+
+
+def build_app(
+    config: ServerConfig,
+    switchboard: Switchboard,
+    memory: Memory,
+    extra_routes: Iterable[web.AbstractRouteDef] = (),
+) -> web.Application:
+    door, telemetry = Door(config, memory), Telemetry()
+    calls = Calls(config, switchboard, door, telemetry)
+    memory_routes = MemoryRoutes(memory, door, config.lang)
+    memory.observe(telemetry.memory_event)
+
+    async def index(request: web.Request) -> web.FileResponse:
+        return web.FileResponse(PAGE / "index.html")
+
+    async def metrics(request: web.Request) -> web.Response:
+        headers = {"Content-Type": CONTENT_TYPE_LATEST}
+        return web.Response(body=telemetry.exposition(), headers=headers)
+
+    async def drain(app: web.Application) -> None:
+        memory_routes.end_streams()
+        await calls.close()
+
+    app = web.Application(
+        middlewares=[guard(door, telemetry)], client_max_size=limits.MAX_GATEWAY_BODY_BYTES
+    )
+    app.add_routes([web.get("/", index), web.static("/page", PAGE), web.get("/metrics", metrics)])
+    app.add_routes(door.routes())
+    app.add_routes(CallRoutes(config, switchboard, calls).routes())
+    app.add_routes(memory_routes.routes())
+    app.add_routes(extra_routes)
+    app.on_response_prepare.append(add_headers)
+    app.on_shutdown.append(drain)
+    return app
+
+
+@asynccontextmanager
+async def serve(
+    config: ServerConfig,
+    switchboard: Switchboard,
+    memory: Memory,
+    extra_routes: Iterable[web.AbstractRouteDef] = (),
+) -> AsyncIterator[str]:
+    """Serve for as long as the block lasts, and give the page's address. Raises CannotServe.
+
+    Leaving the block stops taking calls, tells each caller why, and releases everything.
+    """
+    config.check()
+    tls = config.tls()
+    runner = web.AppRunner(
+        build_app(config, switchboard, memory, extra_routes),
+        access_log=None,
+        logger=protocol_logger(),
+        auto_decompress=False,  # so that the limit on a body's size is a limit on memory
+        handler_cancellation=True,  # so that a closed tab ends its stream
+        shutdown_timeout=SHUTDOWN_SECONDS,
+    )
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, config.host, config.port, ssl_context=tls).start()
+        except OSError as error:
+            raise CannotServe(_why_not(config, error)) from error
+        yield config.public_url or _own_url(config, port=runner.addresses[0][1])
+    finally:
+        await runner.cleanup()
+
+
+def _own_url(config: ServerConfig, port: int) -> str:
+    host = "localhost" if config.host in ("127.0.0.1", "0.0.0.0", "::") else config.host
+    return str(URL.build(scheme="https" if config.tls_cert else "http", host=host, port=port))
+
+
+def _why_not(config: ServerConfig, error: OSError) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return (
+            f"Port {config.port} is in use. Stop what is using it, or choose another with --port."
+        )
+    return f"Cannot listen on {config.host}, port {config.port}: {error.strerror or error}."
