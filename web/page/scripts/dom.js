@@ -1,0 +1,55 @@
+import { translate } from "./language.js";
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+
+/** A new element from the template with this id. */
+export function build(id) {
+  const node = document.importNode($(`#${id}`).content.firstElementChild, true);
+  translate(node);
+  return node;
+}
+
+/** Sets text, always as text, on descendants by selector. One with nothing to say is hidden. */
+export function fill(root, texts) {
+  for (const [selector, text] of Object.entries(texts)) {
+    const node = $(selector, root);
+    if (node.textContent !== text) node.textContent = text;
+    node.hidden = !text;
+  }
+}
+
+/**
+ * Makes a list's children match `items`, and returns the new ones. Children that stay are left
+ * in place, so that they keep the focus and don't replay their animation.
+ */
+export function reconcile(list, items, { key, create, update }) {
+  const wanted = new Set(items.map(key));
+  const present = new Map();
+  for (const node of [...list.children]) {
+    if (wanted.has(node.dataset.key)) present.set(node.dataset.key, node);
+    else node.remove();
+  }
+  const added = [];
+  let next = list.firstElementChild;
+  for (const item of items) {
+    const node = present.get(key(item)) ?? create(item);
+    if (!node.isConnected) added.push(node);
+    node.dataset.key = key(item);
+    update(node, item);
+    if (node === next) next = next.nextElementSibling;
+    else list.insertBefore(node, next);
+  }
+  return added;
+}
+
+/** For a button whose row then goes: a double click must not land on the row that moves up. */
+export function onSingleClick(button, act) {
+  button.addEventListener("click", (event) => {
+    if (event.detail <= 1) act();
+  });
+}
+
+/** Tells a screen reader what a sighted user would notice. */
+export function announce(text) {
+  $("#announcer").textContent = text;
+}

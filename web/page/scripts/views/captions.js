@@ -1,0 +1,80 @@
+// The conversation in writing: what was heard, and what was really played.
+
+import { signedOut } from "../api.js";
+import * as call from "../call/call.js";
+import { $, build } from "../dom.js";
+import { language, strings } from "../language.js";
+import { status } from "../server.js";
+
+const MAX_LINES = 200;
+const NEAR_THE_END_PX = 48;
+
+const log = $("#captions");
+let speaking = null; // the agent's line that is still growing
+let pinned = true; // whether the reader is at the end, and wants to stay there
+
+function addLine(kind, speaker) {
+  const line = build("line");
+  line.classList.add(kind);
+  line.lang = language.value;
+  $(".speaker", line).textContent = `${speaker}: `;
+  log.append(line);
+  if (log.childElementCount > MAX_LINES) log.firstElementChild.remove();
+  return line;
+}
+
+function hear({ turn_id, text }, partial) {
+  const line = $(`[data-turn="${CSS.escape(turn_id)}"]`, log) ?? addLine("user", strings().you);
+  line.dataset.turn = turn_id;
+  line.classList.toggle("partial", partial);
+  $(".words", line).textContent = text;
+  if (!text) line.remove();
+}
+
+const agentLine = () => (speaking ??= addLine("agent", status.value.name));
+
+function extend(text) {
+  const words = $(".words", agentLine());
+  words.textContent = [words.textContent, text].filter(Boolean).join(strings().sentenceGap);
+}
+
+/** `played` replaces the captions, which run ahead of the sound by up to a sentence. */
+function finish(played, interrupted) {
+  if (!speaking && !played) return;
+  const line = agentLine();
+  if (played !== undefined) $(".words", line).textContent = played;
+  $(".cut", line).hidden = !interrupted;
+  speaking = null;
+}
+
+const HANDLERS = {
+  transcript_partial: (event) => hear(event, true),
+  transcript_final: (event) => hear(event, false),
+  caption: ({ text }) => extend(text),
+  confirmation_started: () => agentLine().classList.add("confirmation"),
+  confirmation_finished: ({ text }) => finish(text, false),
+  confirmation_interrupted: ({ text }) => finish(text, true),
+  reply_finished: ({ text, interrupted }) => finish(text, interrupted),
+  announcement_finished: ({ text, interrupted }) => finish(text, interrupted),
+};
+
+function keepPinned() {
+  if (pinned) log.scrollTop = log.scrollHeight;
+}
+
+call.event.onChange((event) => {
+  if (!HANDLERS[event.event]) return;
+  pinned = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
+  HANDLERS[event.event](event);
+  keepPinned();
+});
+
+call.state.onChange((state) => {
+  if (call.isLive()) return;
+  finish(undefined, true);
+  for (const unfinished of log.querySelectorAll(".partial")) unfinished.remove();
+  if (state === "connecting") log.replaceChildren();
+});
+
+new ResizeObserver(keepPinned).observe(log);
+signedOut.onChange(() => log.replaceChildren());

@@ -1,0 +1,64 @@
+import * as call from "../call/call.js";
+import { loudnessMeter } from "../call/loudness.js";
+import { Microphone, microphones } from "../call/microphone.js";
+import { Cell, watch } from "../cell.js";
+import { deviceId, pushToTalk, speed } from "../choices.js";
+import { $ } from "../dom.js";
+import { language, strings } from "../language.js";
+
+const dialog = $("#settings");
+const picker = $("#microphones");
+const open = new Cell(false);
+const preview = new Microphone(); // for the meter alone: its sound goes nowhere
+
+const followLoudness = loudnessMeter((level) => {
+  $("#level").style.setProperty("--level", level);
+  $("#level").ariaValueNow = Math.round(level * 100);
+});
+
+async function listMicrophones() {
+  const devices = await microphones();
+  picker.replaceChildren(
+    new Option(strings().defaultMicrophone, ""),
+    ...devices.map(({ label, deviceId: id }) => new Option(label, id, false, id === deviceId.value)),
+  );
+}
+
+new MutationObserver(() => (open.value = dialog.open)).observe(dialog, { attributes: true });
+
+open.onChange(() => {
+  preview.close();
+  $("#microphone-trouble").textContent = "";
+});
+
+watch([open, preview.track, call.microphone.track], () => {
+  const track = call.microphone.track.value ?? preview.track.value;
+  followLoudness(open.value ? track : null);
+  $("#test-microphone").hidden = Boolean(call.microphone.track.value);
+  $("#test-microphone").ariaPressed = Boolean(preview.track.value);
+  if (open.value) listMicrophones();
+});
+
+$("#test-microphone").addEventListener("click", () => {
+  $("#microphone-trouble").textContent = "";
+  if (preview.track.value) return preview.close();
+  preview.open().catch(({ wording }) => {
+    $("#microphone-trouble").textContent = `${wording.title} ${wording.advice}`;
+  });
+});
+
+navigator.mediaDevices?.addEventListener("devicechange", listMicrophones);
+picker.addEventListener("change", () => (deviceId.value = picker.value));
+
+$("#push-to-talk").checked = pushToTalk.value;
+$("#push-to-talk").addEventListener("change", ({ target }) => (pushToTalk.value = target.checked));
+
+function showSpeed() {
+  const text = strings().times($("#speed").valueAsNumber.toFixed(1));
+  $("#speed-value").textContent = $("#speed").ariaValueText = text;
+}
+
+$("#speed").value = speed.value;
+$("#speed").addEventListener("input", showSpeed);
+$("#speed").addEventListener("change", ({ target }) => (speed.value = target.valueAsNumber));
+watch([language], showSpeed);

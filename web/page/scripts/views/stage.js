@@ -1,0 +1,56 @@
+// The moon, what it is doing, and the buttons that start, mute and end a call.
+
+import * as call from "../call/call.js";
+import { loudnessMeter } from "../call/loudness.js";
+import { watch } from "../cell.js";
+import { pushToTalk } from "../choices.js";
+import { $, announce, fill } from "../dom.js";
+import { language, strings } from "../language.js";
+import { report, troubles } from "../troubles.js";
+
+const { state, muted, held, voice, microphone } = call;
+const moon = $("#moon");
+const followLoudness = loudnessMeter((level) => moon.style.setProperty("--level", level));
+
+$("#start").addEventListener("click", () => call.start({ withMicrophone: true }));
+$("#end").addEventListener("click", call.end);
+$("#mute").addEventListener("click", () => (muted.value = !muted.value));
+$("#use-microphone").addEventListener("click", () => {
+  troubles.value = [];
+  microphone.open().catch(report);
+});
+
+/** The page never says "Listening" while nothing can be heard. */
+function shownState() {
+  if (state.value !== "listening") return state.value;
+  if (!microphone.track.value) return "typing";
+  if (pushToTalk.value) return held.value ? "listening" : "waiting";
+  return muted.value ? "muted" : "listening";
+}
+
+watch([state, muted, held, pushToTalk, microphone.track, language], () => {
+  const calling = state.value !== "idle";
+  const hearing = Boolean(microphone.track.value);
+  const focused = document.activeElement;
+  const [name, hint] = strings().states[shownState()];
+
+  $("#talk").classList.toggle("calling", calling);
+  moon.dataset.state = state.value;
+  fill(document, { "#state": name, "#state-hint": hint });
+  $("#start").hidden = calling;
+  $("#end").hidden = !calling;
+  $("#use-microphone").hidden = !call.isLive() || hearing;
+  $("#mute").hidden = !hearing || pushToTalk.value;
+  $("#mute").ariaPressed = muted.value;
+  $("#hold").hidden = !hearing || !pushToTalk.value;
+  $("#hold").ariaPressed = held.value;
+  if (focused.hidden) $(calling ? "#end" : "#start").focus();
+});
+
+watch([state, voice, microphone.track], () => {
+  followLoudness(state.value === "speaking" ? voice.value : microphone.track.value);
+});
+
+// Turns are heard, not announced: a screen reader would talk over them.
+state.onChange((now) => call.isLive() || announce(strings().states[now][0]));
+call.event.onChange(({ event }) => event === "call_started" && announce(strings().connected));
