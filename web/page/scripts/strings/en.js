@@ -54,7 +54,7 @@ export default {
   forget: "Forget",
   forgetAll: "Forget everything",
   forgetAllTitle: "Forget everything?",
-  forgetAllHelp: "Every saved preference will be erased, with the words it came from. This can’t be undone.",
+  forgetAllHelp: "Every saved preference and waiting suggestion will be erased, with the words it came from. This can’t be undone.",
   export: "Export",
   exportJson: "Export as JSON",
   exportCsv: "Export as CSV",

@@ -54,7 +54,7 @@ export default {
   forget: "忘れる",
   forgetAll: "すべて忘れる",
   forgetAllTitle: "すべて忘れますか？",
-  forgetAllHelp: "保存した好みを、もとになった言葉ごと、すべて消去します。元には戻せません。",
+  forgetAllHelp: "保存した好みと確認待ちの候補を、もとになった言葉ごと、すべて消去します。元には戻せません。",
   export: "書き出す",
   exportJson: "JSON で書き出す",
   exportCsv: "CSV で書き出す",
@@ -66,7 +66,7 @@ export default {
   blankHelp: "好みを話してくれたら、覚える前にたずねます。たとえば、こんなふうに。",
   exampleTopic: "映画の話が好き",
   exampleStyle: "返事は短めだと助かる",
-  exampleTime: "話すのは夜がいい",
+  exampleTime: "夜に話すのが好き",
 
   // Settings and signing in
   settings: "設定",

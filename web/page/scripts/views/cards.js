@@ -48,8 +48,7 @@ function update(card, { description, evidence, displaces, seconds_left }) {
 // Oldest first, so that a new card never slides under a finger that is about to press Save.
 function draw() {
   const pending = (status.value && memory.value?.pending) ?? [];
-  const oldestFirst = pending.toSorted((a, b) => a.seconds_left - b.seconds_left);
-  const newest = reconcile(list, oldestFirst, { key, create, update }).at(-1);
+  const newest = reconcile(list, pending, { key, create, update }).at(-1);
   if (!newest) return;
   announce(strings().proposed($("h3", newest).textContent));
   // On a phone the memory is below the fold.

@@ -1,0 +1,128 @@
+"""The real server and a real memory file, around an agent that does what the test tells it."""
+
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime, timedelta
+
+from yarl import URL
+
+from audio.pcm import SPEAKING_FRAME, frames_of, silence
+from memory.extraction import Extraction, Item
+from memory.preferences import OWNER
+from memory.service import Memory
+from tests.support.echo_switchboard import tone, until
+from web.config import ServerConfig
+from web.events import CallStarted, Transcript
+from web.line import Backend, Readiness, Say, Status
+from web.server import serve
+
+
+class ScriptedCall:
+    settled = True
+
+    def __init__(self, caller, send):
+        self.caller, self.send = caller, send
+        self.peaks = []  # of each frame heard
+        self.messages = []
+        self.over = False
+        self._sound = iter(())
+
+    def hum(self, seconds):
+        self._sound = iter(frames_of(tone(seconds), SPEAKING_FRAME))
+
+    def hear(self, frame):
+        self.peaks.append(float(abs(frame).max()))
+
+    def speak(self):
+        return next(self._sound, silence(SPEAKING_FRAME))
+
+    def receive(self, message):
+        self.messages.append(message)
+        if isinstance(message, Say):
+            turn_id = f"typed-{len(self.messages)}"
+            self.send(Transcript(event="transcript_final", turn_id=turn_id, text=message.text))
+
+
+class ScriptedSwitchboard:
+    def __init__(self):
+        self.calls, self.prepared = [], []
+        self.readiness = {"en": Readiness(state="ready"), "ja": Readiness(state="ready")}
+        self.chat = Backend(kind="embedded", model="Small-Model")
+        self.extractor = Backend(kind="embedded", model="rules")
+        self.resumes = True
+
+    def status(self, lang):
+        return Status(
+            lang=lang,
+            name="Oboete",
+            readiness=self.readiness[lang],
+            chat=self.chat,
+            extractor=self.extractor,
+        )
+
+    async def prepare(self, lang):
+        self.prepared.append(lang)
+
+    @asynccontextmanager
+    async def connect(self, caller, send):
+        call = ScriptedCall(caller, send)
+        self.calls.append(call)
+        resumed = self.resumes and caller.conversation_id is not None
+        conversation_id = caller.conversation_id if resumed else f"c{len(self.calls)}"
+        send(CallStarted(conversation_id=conversation_id, resumed=resumed))
+        try:
+            yield call
+        finally:
+            call.over = True
+
+    def dismiss(self, user_id):
+        """A scripted agent keeps no conversation to dismiss."""
+
+
+class Site:
+    def __init__(self):
+        self.switchboard = ScriptedSwitchboard()
+        self.time_skipped = timedelta()
+        self.url = self.memory = self._item = None
+        self._server = AsyncExitStack()
+
+    def now(self):
+        return datetime.now(UTC) + self.time_skipped
+
+    async def extract(self, text, lang):
+        return Extraction(items=[self._item])
+
+    async def start(self, **settings):
+        """Start the server, or start it again on the same port with these settings."""
+        await self.stop()
+        config = ServerConfig(port=URL(self.url).port if self.url else 0, **settings)
+        server = serve(config, self.switchboard, self.memory)
+        self.url = await self._server.enter_async_context(server)
+
+    async def stop(self):
+        await self._server.aclose()
+
+    async def call(self, number=1):
+        await until(lambda: len(self.switchboard.calls) >= number, seconds=20)
+        return self.switchboard.calls[number - 1]
+
+    async def propose(self, evidence, value, key="favorite_topic", user=OWNER):
+        self._item = Item(key=key, value=value, evidence=evidence, sensitive=False)
+        outcome = await self.memory.propose(user, "turn", evidence, "en")
+        return outcome.proposed[0].candidate_id
+
+    async def save(self, evidence, value, key="favorite_topic", user=OWNER):
+        await self.memory.accept(user, await self.propose(evidence, value, key, user))
+
+    async def saved(self, user=OWNER):
+        return [preference.value for preference in (await self.memory.snapshot(user)).saved]
+
+
+@asynccontextmanager
+async def scripted_site(db):
+    site = Site()
+    async with Memory.open(db, site, clock=site.now) as site.memory:
+        await site.start()
+        try:
+            yield site
+        finally:
+            await site.stop()
