@@ -1,23 +1,36 @@
 """The embedded extractor: grammar rules, with no model and no network."""
 
-import re
+import asyncio
 
-from memory.extraction import Extraction, Item
+from memory.extraction import MAX_ITEMS, Extraction, Item
 from memory.preferences import Lang
+from memory.rules.english import ENGLISH
+from memory.rules.grammar import Grammar
+from memory.rules.japanese import JAPANESE
+from memory.rules.wishes import read_wishes
 
-_LIKING = {"en": r"(?i)\bI (?:love|like) ([\w ]{1,60})", "ja": r"([^\sはも、。]{1,30})が大?好き"}
-_SHORTER = {"en": r"(?i)\bshorter\b", "ja": "短く"}
+_GRAMMARS: dict[Lang, Grammar] = {"en": ENGLISH, "ja": JAPANESE}
 
 
 class RuleExtractor:
+    """Proposes lasting wishes. What is sensitive is left to the checks, which trust no flag."""
+
     async def extract(self, text: str, lang: Lang) -> Extraction:
+        wishes = await asyncio.to_thread(read_wishes, text, _GRAMMARS[lang])
         items = [
-            Item(key="favorite_topic", value=match[1], evidence=match[0], sensitive=False)
-            for match in re.finditer(_LIKING[lang], text)
+            Item(key=wish.key, value=wish.value, evidence=wish.evidence, sensitive=False)
+            for wish in wishes
+            if wish.lasting
         ]
-        return Extraction(items=items[:3])
+        # When there are too many, a topic is the cheapest to lose.
+        items.sort(key=lambda item: item.key == "favorite_topic")
+        return Extraction(items=items[:MAX_ITEMS])
 
 
 def wishes_for_now(text: str, lang: Lang) -> frozenset[str]:
-    """The styles asked for in this conversation only, as in "shorter, please"."""
-    return frozenset({"short"} if re.search(_SHORTER[lang], text) else ())
+    """The styles asked for in this conversation only, as in "shorter, please".
+
+    A lasting wish is never among them: it changes nothing until it is approved.
+    """
+    wishes = read_wishes(text, _GRAMMARS[lang])
+    return frozenset(w.value for w in wishes if w.key == "response_style" and not w.lasting)

@@ -1,0 +1,180 @@
+"""The English vocabulary of wishes about how and when to talk."""
+
+from memory.rules.english.words import (
+    ADVERBS,
+    I_AM,
+    I_WOULD,
+    OTHER_PEOPLE,
+    WORD,
+    I,
+    any_word,
+    pattern,
+    word_set,
+)
+from memory.rules.grammar import Clause, Cues, Span, either
+
+_VALUES = {
+    "short": any_word("""
+        short(?:er|est)?(?: and (?:sweet|simple))? | brief(?:er|ly)? | brevity | concise(?:ly)? | succinct(?:ly)?
+        terse | snappy | (?:straight |right )?to the point | to the chase | the (?:gist|bottom line|essentials|headlines?|highlights)
+        (?:one|a|two|a couple(?: of)?|a few|one or two) (?:sentences?|lines?)(?: or two)? | one-liners | bite-sized?
+        quick(?= (?:answer|repl|respons|version)) | (?:fewer|few) words | less is more | in a nutshell | shorten | tight
+    """),
+    "detailed": any_word("""
+        detail(?:s|ed)? | long(?:er)?(?![\\s-]winded)(?<!as\\slong)(?<!how\\slong) | lengthy | thorough(?:ly|ness)? | in[\\s-]depth | depth | comprehensive
+        elaborate | (?:full|whole|complete) (?:story|picture|explanations?|answers?|rundown|version) | deep dives?
+        (?:go|dig|dive|going) deep(?:er)? | long[\\s-]winded | wordy | verbose | rambl(?:e|es|ing) | waffle | fluff | essays?
+        at length | nitty[\\s-]gritty | step by step | lectures? | walls? of text | fuller
+    """),
+    "casual": any_word("""
+        casual(?:ly)? | informal(?:ly)? | relaxed | laid[\\s-]back | chill | easygoing | loosen up | slang
+        (?:like|as) (?:we're |you would (?:to |with )?|you're |i'm )?(?:an? |my |your )?(?:old |good |close |best )?(?:friends?|budd(?:y|ies)|mates?|pals?)
+    """),
+    "polite": any_word("""
+        polite(?:ly|ness)? | formal(?:ly|ity|ities)? | courteous(?:ly)? | courtesy | respectful(?:ly)?
+        professional(?:ly)? | (?:good |your )?manners | stiff | stuffy | businesslike | on ceremony
+    """),
+    "morning": any_word("""
+        mornings? | before (?:noon|lunch|work|midday) | (?:over|at|after|before|around|during) breakfast
+        first thing(?: in the morning)? | (?:after|when) i (?:wake|get) up | early in the day | sunrise | dawn
+        (?:[5-9]|1[01]) a\\.?m
+    """),
+    "afternoon": any_word("afternoons? | after (?:lunch|noon) | [1-4] p\\.?m"),
+    "evening": any_word("""
+        evenings? | after (?:work|dinner|supper) | (?:around|at) (?:dinner(?: )?(?:time)?|sunset|dusk) | [5-8] p\\.?m
+    """),
+    "night": any_word("""
+        nights?(?: owl| time)? | nighttime | late-night | midnight | before (?:bed|i (?:go to )?(?:bed|sleep))
+        bedtime | after dark | (?:9|1[01]) p\\.?m
+    """),
+    "weekend": any_word("""
+        weekends? | saturdays? (?:and|or) sundays? | saturdays | sundays
+    """),
+}
+
+_REPLIES = "(?:answers|replies|responses|explanations|messages)"
+_TALK = any_word(rf"""
+    {_REPLIES} | answer(?:ing)? | reply | respon(?:se|d) | explain(?:ing)? | explanation | tone | language | speech
+    talk(?:s|ing)? | chat(?:s|ting)? | speak(?:ing)? | spoken | call(?:s|ing|ed)? | conversations? | phone | ring
+    (?:catch|reach|address|treat|with|tell|give) me | catch(?:ing)? up | check(?:ing)? in | hear(?:ing)? from you
+    (?:when|if) you | you to | keep(?:ing)? (?:it|things) | concise | brevity | to the point | long[\s-]winded | the gist
+    formalit(?:y|ies) | works? (?:\w+ )?for me | suits? me | best for me | prefer (?:the )?(?:morning|afternoon|evening|night|weekend)s
+    more details?,? the better
+""")
+
+_GOOD = either("""
+    best | better | ideal | perfect | great | good | fine | plenty | enough | easiest | easier | preferable
+    preferred | appreciated | helpful | convenient | the way to go | the sweet spot | nicer | nicest | welcome
+""")
+_PREFERS = any_word(rf"""
+    {I}(?:prefer|like|love|enjoy|appreciate|value|favou?r|do (?:best|better) with) | {I_WOULD}(?:prefer|rather|sooner)
+    {I_AM}(?:a (?:big )?fan of|(?:more|most) comfortable|happiest|happier|partial to|all for|into|one for)
+    i(?:'ve| have) always (?:preferred|liked) | my (?:preferred|preference|favou?rite|ideal|kind of|style|thing|speed)
+    (?:works?|suits?|fits?) (?:me|(?:{ADVERBS})(?:best|better|well|great|for me))(?<!n\Wt\swork\sfor\sme)
+    (?:is|are|'s|'d be|would be|tends? to be) {ADVERBS}(?:the |my |a )?{_GOOD} | the better | less is more
+    (?:best|ideal|perfect|easiest) time(?=.{{0,40}}\b(?:is|would be)\b) | all i (?:ever )?(?:need|want) | what i'm after
+    {I}(?:find|feel) (?:\S+ ){{0,4}}{_GOOD} | (?:it )?helps(?: me)? (?:when|if) | i'm (?:a|the) (?:\w+ ){{0,3}}who (?:likes|prefers|wants)
+""")
+_OPENING = either("""
+    and | so | but | oh | ok | okay | hey | well | yeah | also | now | then | just | always | only | please | try (?:to|and)
+    from (?:now|here) on(?: out)? | (?:going|moving) forward | in (?:the )?future | in general | as a rule | by default
+    for (?:now|today)(?: only)? | this time | today | actually | no | wait | sorry | i mean | remember to | make sure (?:to|you)
+    when(?:ever)? (?:you|we|i) (?:\\w+ ){0,3}\\w+ | every time | generally | do | honestly | plus
+""")
+_COMMAND = either("""
+    keep | be | give | talk | speak | call | ring | make | use | answer | reply | respond | explain | go | get | cut
+    skip | drop | ditch | lose | spare | stop | quit | stick | stay | treat | address | tell | catch | reach | save
+    don't | do not | never | no need | no more | loosen | shorten | elaborate | lay | err | aim | mind | try | walk | enough
+    schedule | check | leave | include | assume | default | dive | dig
+""")
+_REQUESTS = pattern(
+    either(rf"""
+    (?:^|,\s)(?:{_OPENING},? ){{0,4}}{_COMMAND}\b | \b(?:can|could|would|will) (?:you|we)\b | \bplease\b | \blet's\b
+    \b(?:you|we) {ADVERBS}(?:can|should|may|(?:don't|do not|never) (?:have|need) to|needn't)\b | \bfeel free\b | \bno need\b
+    {I}(?:only |never )?(?:want|need|expect|wish you)\b | {I_WOULD}(?:like|love|appreciate|be grateful)\b
+    \bfrom now on\b | \bgoing forward\b | ^(?:a (?:bit|little) |much |way )?(?:shorter|(?:more|less) \w+|too \w+)[.!]?$
+    (?:that's|that was|that is|you're|you are)(?: being)? {ADVERBS}too\b
+    """)
+)
+_DISLIKES = any_word(rf"""
+    {I}(?:hate|dislike|can't (?:stand|bear)|(?:get|am) (?:bored|lost|tired)|zone out|tune out|lose (?:track|focus|interest|patience))
+    {I}(?:have no|don't have (?:the )?)(?: )?(?:patience|time) for | {I_AM}(?:not one for|tired of|sick of)
+    (?:bores?|annoys?|loses?|tires?|exhausts?|frustrates?|irritates?|overwhelms?) me | (?:wears?|puts?|drives?) me (?:out|off|to sleep|crazy|nuts|mad)
+    makes? me (?:feel )?(?:uncomfortable|uneasy|awkward)
+""")
+
+CUES = Cues(
+    values=_VALUES,
+    contrasted=(
+        pattern(r"\b(?:than|instead of|(?<!it\s)over|as opposed to|not(?<!do\snot)|about|good|(?:s|ies) to) (?:(?:in|on|at|the|a|being|so|too) ){0,2}$"),
+        pattern(r"(?: \w+)? (?:(?:is|are|do|does|wo)(?:n't| not| never)|(?:is|are) (?:out|bad|no good|terrible|hard|busy)|used to|was|were)\b"),
+    ),
+    waived=(
+        pattern(
+            r"\b(?:don't|do not|never|no|needn't|less|too|stop|quit|skip|drop|ditch|lose|cut(?! to)|spare me|without|enough (?:with|of)|rather not)"
+            r"(?<!don\Wt\sskip)(?: (?:ever|need|have|to|be|being|so|too|all|the|that|any|more|for|with|give|giving|me|go|going|into|get|use|want|stand|much|such|a|out|bother|talk|speak|you|your|make|it|overly|and|\w+ and)){0,6} $"
+        ),
+        pattern(r"(?!)"),
+    ),
+    prefers=_PREFERS,
+    requests=_REQUESTS,
+    dislikes=_DISLIKES,
+    talk=_TALK,
+    generic=any_word(rf"""
+        {_REPLIES} | calls | chats | conversations | (?:morning|afternoon|evening|night|weekend|saturday|sunday)s
+        with me | keep things
+    """),
+    refers_back=pattern(r"\b(?:that's|that is|which is) (?:when|how|what|the|my)\b|\b(?:talk|chat|call|call me|calls) then\b"),
+    lasting=any_word("""
+        always | never | ever | from (?:now|here|today) on | (?:going|moving) forward | in (?:the )?future | in general | generally
+        as a (?:general )?rule | by default | (?:my|the|your) default | every (?:time|call|answer) | each time | whenever | at all times | all the time | usually
+        for good | remember | anymore | any more | permanently | not just | a habit | when (?:you|we|i) | starting (?:now|today)
+    """),
+    for_now=any_word("""
+        (?<!not\\sjust\\s)(?<!from\\s)(?<!starting\\s)(?:today|tonight|tomorrow|for now|right now|this (?:time|once|one|call|week|weekend|morning|afternoon|evening|answer|question|conversation|chat))
+        (?:that|the|your) (?:last|previous) | that (?:answer|one|reply|explanation|again|was) | for (?:the moment|once|a (?:bit|minute|moment|second))
+        next (?:week|weekend) | in a (?:hurry|rush) | just now | (?:on |next )(?:mon|tues|wednes|thurs|fri|satur|sun)day(?! (?:and|or))
+    """),
+    nudges=any_word("""
+        a (?:bit|little|tad) | more(?! comfortable| my| helpful| convenient)(?<!the\\smore)(?<!is\\smore)(?<!no\\smore) | less(?! is) | too
+        (?:make|say|keep|explain|put) that | shorter(?=,? please) | a (?:\\w+ )(?:answer|explanation|reply|version|summary)
+    """),
+)
+
+_AT_HOME = word_set("""
+    a an the i i'm im i'd i've me my mine myself you your you're yours we we're us our it it's its that that's
+    this these those them there there's here what when whenever how which who is are am be being been do does don't dont
+    not no never can can't could would will should may have has having had get gets getting got to of in on at for with
+    from by about as than and or but so if then just only also too very really quite rather pretty much more most
+    less least all any every each some bit little lot lots plenty kind sort way ways well oh ok okay yeah yes hey
+    please thanks thank sorry actually honestly personally generally usually always ever definitely totally mean wait
+    now time times day one ones thing things stuff version style side manner possible nice simple sweet clear
+    late early mid around during sometime right straight up out over into like keep keeping kept want need make
+    give giving use using go going try stay stick sure remember mind let's let between possibly again completely
+    still fairly super especially overall instead enough something everything anything ask question questions
+    think guess know find feel free say words word whole full best better good great fine even such everyday
+    absolutely simply truly far way hour hours rule note own ideally down big proper friendly direct
+""")
+_NAMES_SOMEONE = pattern(OTHER_PEOPLE)
+_VOCABULARY = (
+    *_VALUES.values(),
+    *(CUES.talk, CUES.prefers, CUES.requests, CUES.dislikes, CUES.lasting, CUES.for_now),
+    any_word(_COMMAND),
+)
+
+
+def strangers(clause: Clause) -> list[Span] | None:
+    known = {
+        place
+        for vocabulary in _VOCABULARY
+        for match in vocabulary.finditer(clause.text)
+        for place in range(*match.span())
+    }
+    words = [
+        word
+        for word in WORD.finditer(clause.text)
+        if word[0][0].isalpha() and word[0] not in _AT_HOME and word.start() not in known
+    ]
+    if any(_NAMES_SOMEONE.fullmatch(word[0]) for word in words):
+        return None
+    return [Span(*word.span()) for word in words]

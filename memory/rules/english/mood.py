@@ -1,0 +1,85 @@
+"""Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
+
+from memory.rules.english.segments import SENTENCE_END
+from memory.rules.english.words import any_word, pattern
+from memory.rules.grammar import Clause, Span, either
+
+_REACH = 70
+"""How many characters back a "said" or an "if" still governs, where no full stop ends it."""
+
+_FRESH_START = any_word("but | anyway | personally | as for me | these days | nowadays | seriously")
+
+# These look like reports or suppositions, but only soften or stress what follows.
+_HARMLESS = any_word("""
+    i(?:'d|'ll| would| will| must| have to| gotta| got to| should| can) (?:just )?(?:say|tell you|admit)
+    (?:like|as) i(?:'ve)? (?:said|say|told you|mentioned) | let me (?:just )?(?:say|tell you)
+    (?:that|having) said | i (?:just )?want(?:ed)? to (?:say|tell you) | needless to say
+    if (?:you ask me|possible|you don't mind|you can|you could|you would|you like|anything)
+    if (?:i'm (?:being )?honest|(?:that's|it's) (?:ok|okay|alright|all right|all the same))
+    if (?:you|we)(?:'re| are| ever)? (?:going to |gonna |want to |wanna |need to )?(?:call|talk|chat|ring|reach|know|wondering|looking)
+    (?:it|great|nice|best|better|grateful|appreciate|prefer|help|happiest|easier) if | if there's (?:one|any)
+    if i (?:had to|have to|can|get to|could) (?:pick|choose) | in case you | (?:don't|never) forget
+    if it(?:'s| is| has| involves) (?:about|got|to do) | if you (?:get me|bring up|mention)
+    (?:when|whenever) (?:you|we) \\w+ | i wish you(?:'d| would) | when i ask(?: you)?
+""")
+_UNMEANT = any_word("""
+    said | says? | saying | told | tells | telling | wrote | writes | written | reads | asked | asks
+    claims? | claimed | thinks | thought | assumes? | assumed | believes | quote | titled | named
+    (?:song|book|show|movie|film|one)(?: is|'s)? called | (?:was|were|he's|she's) (?:all )?like
+    (?:he|she|it|song|line|chorus|lyrics?|slogan) (?:goes|go|went|is|was)(?=[,:]|\\s*$) | sings | sang
+    translate | spell | repeat | sentence | phrase | shouted | yelled | posted | texted
+    (?:text|tell|email|message|write|remind|let) (?!me\\b|you\\b|us\\b)\\w+(?: \\w+)?(?: know)?(?: that)?(?=\\s*$)
+    if | unless | suppose | supposing | imagine | pretend | assuming | hypothetically | whether
+    in (?:theory|another life) | wish | maybe | perhaps | possibly | apparently | supposedly
+    forget | delete | erase | remove | (?:don't|do not|never) (?:remember|save|store|assume)
+    not (?:that|like|true|sure) | (?:doesn't|does not) mean | (?:don't|do not) (?:think|know|feel)
+    doubt | wonder | a lie | (?:do|did|would) you (?:know|remember|think|recall|believe) | why do
+    (?:what|who|why) (?:makes|made|would) | did i | have i | is it true
+""")
+_INVERTED = pattern(r"\b(?:do|did|am|should|why|(?<!s\s)(?<!are\s)when|until|once)\s+$")
+_OPEN_QUOTE = pattern(r"(?:“|(?<!\S)\")[^\"”]*$")
+
+_GROAN = any_word("""
+    (?:oh|just|well),? (?:great|wonderful|perfect|fantastic|brilliant|joy|goody|lovely|sure)
+    yeah,? (?:right|sure|because|cause) | as if | gee | ugh | sure,? because | thanks a lot
+    (?:great|wonderful|perfect|fantastic|brilliant|lovely)[,.!]? another | oh (?:yes|yeah),? because
+""")
+_TAKEN_BACK = any_word("""
+    said no(?: one|body) | (?:just|only|i'm) (?:kidding|joking) | jk | sarcas(?:m|tic) | ironic(?:ally)?(?=[.!]|$)
+    yeah,? right | as if(?=[.!]|$) | not(?=[.!]|$)(?<!why\\snot)(?<!or\\snot) | can't you tell | kidding
+    or (?:do|did|am) i | or so (?:i|they) | (?:i'm )?not (?:so |really )?sure(?: (?:though|anymore|yet)|(?=[.!]|$))
+    (?:not|no) (?:any)(?: )?more | no longer | i (?:don't know|dunno|can't decide)(?: though)?(?=[.!]|$)
+    is what (?:he|she|they|my \\w+) | (?:he|she|they) (?:said|says|wrote)(?=[.!]|$) | , said | was a lie
+    in (?:french|spanish|german|japanese|italian|chinese|korean)(?=[.?]|$) | is (?:a|the) (?:song|phrase|sentence|name|title)
+""")
+_ASKS_A_FAVOUR = pattern(r"\b(?:(?:can|could|would|will) (?:you|we)|do you mind|how about|please)\b")
+_TAG = pattern(r"\b(?:you|yourself|you know|right|okay|ok|remember|yours)\W*$")
+_CONDITION = pattern(
+    r"\s*(?:\S+ ){0,5}" + either("if (?:i|it) (?:had|were|was|ever|lived) | maybe(?=[.!]|$)") + r"\b"
+)
+
+
+def is_sincere(clause: Clause, predicate: Span) -> bool:
+    earlier = clause.before + clause.text[: predicate.start]
+    rest = clause.text[predicate.end :] + clause.after
+    return not (
+        _is_governed(earlier, clause.text[predicate.start :])
+        or _is_question(clause)
+        or _OPEN_QUOTE.search(earlier)
+        or _GROAN.search(earlier)
+        or _TAKEN_BACK.search(rest)
+        or _CONDITION.match(rest)
+    )
+
+
+def _is_governed(earlier: str, statement: str) -> bool:
+    """Whether words before a statement turn it into a report, a supposition or a question."""
+    lead = _FRESH_START.split(SENTENCE_END.split(earlier)[-1])[-1][-_REACH:]
+    plain = _HARMLESS.sub(lambda idiom: "_" * len(idiom[0]), lead + statement)[: len(lead)]
+    return bool(_UNMEANT.search(plain) or _INVERTED.search(plain))
+
+
+def _is_question(clause: Clause) -> bool:
+    return clause.text.endswith("?") and not (
+        _ASKS_A_FAVOUR.search(clause.text) or _TAG.search(clause.text)
+    )

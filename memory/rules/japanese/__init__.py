@@ -1,0 +1,17 @@
+"""Japanese, read by particles and conjugation with Sudachi's morphology."""
+
+from memory.rules.grammar import Grammar
+from memory.rules.japanese import cues, mood, segments, topics
+
+JAPANESE = Grammar(
+    filler=segments.FILLER,
+    sentence_end=segments.SENTENCE_END,
+    corrects=segments.CORRECTS,
+    retracts=segments.RETRACTS,
+    cues=cues.CUES,
+    clause_starts=segments.clause_starts,
+    is_sincere=mood.is_sincere,
+    topics=topics.topics,
+    bare_topics=topics.bare_topics,
+    strangers=cues.strangers,
+)
