@@ -18,6 +18,7 @@ Script = Literal[
     "left_unsaved",
     "nothing_to_save",
     "rejected",
+    "too_late",
     "undone",
     # These answer a request.
     "listing",
@@ -121,6 +122,7 @@ _ENGLISH = _Wording(
         "left_unsaved": ("All right, I haven't stored it.",),
         "nothing_to_save": ("There is nothing to save right now.", _EN_SCOPE),
         "rejected": ("All right, I won't keep it.",),
+        "too_late": ("That one had just been decided. Ask me what I remember, to be sure.",),
         "undone": ("All right, I've forgotten it.", "As before, {old}."),
         "listing": ("I remember that {what}.", _EN_MORE),
         "nothing_saved": ("I have nothing stored about you.",),
@@ -179,6 +181,7 @@ _JAPANESE = _Wording(
         "left_unsaved": ("わかりました。保存はしていません。",),
         "nothing_to_save": ("今は保存するものがありません。", _JA_SCOPE),
         "rejected": ("わかりました。覚えないでおきます。",),
+        "too_late": ("それは、たった今決まったところです。覚えていることを確認してください。",),
         "undone": ("わかりました。今のは忘れました。", "{old}に戻しました。"),
         "listing": ("覚えているのは、{what}です。", _JA_MORE),
         "nothing_saved": ("覚えていることは、何もありません。",),

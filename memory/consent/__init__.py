@@ -1,0 +1,1 @@
+"""Who has consented to what, as a pure state machine: no I/O, no clock, no `await`."""

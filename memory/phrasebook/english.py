@@ -1,0 +1,150 @@
+"""Talking to memory in English. Apostrophes are left out, as they are from what is heard."""
+
+import re
+
+from memory.phrasebook.shape import Answers, Names, Phrasebook, Requests, listed
+
+_ANSWERS = Answers(
+    sounds=str,
+    first_word=lambda text: text.strip().partition(" ")[0],
+    respellings={
+        "donot": "dont",
+        "preferance": "preference",
+        # "This suggestion" is spoken with one s, and then sounds like "the suggestion".
+        "thesuggestion": "thissuggestion",
+    },
+    negated=frozenset(
+        f"{negation}{verb}thispreference"
+        for negation in listed("dont, never, i dont want you to, i dont want to, no need to")
+        for verb in listed("save, remember")
+    ),
+    fillers=listed(
+        """um, umm, uh, uhh, uhm, er, erm, ah, oh, hm, hmm, hmmm, mm, mmm, well, so, then, now,
+        actually, hey, let me see, lets see, let me think, oboete"""
+    ),
+    yes=listed(
+        """yes, yeah, yea, yep, yup, sure, ok, okay, alright, all right, right, fine, good, great,
+        please, of course, certainly, absolutely, definitely, correct, exactly, go ahead, do it,
+        please do, sounds good, thats right, thats fine, why not, uh huh, mm hmm, mhm"""
+    ),
+    no=listed(
+        """no, nope, nah, not now, not that, not really, wait, wait a minute, wait a second,
+        hold on, hang on, stop, cancel, cancel that, cancel it, never mind, forget it,
+        forget about it, scratch that, undo, undo that, undo it, take that back, i take that back,
+        i changed my mind, ive changed my mind, thats wrong, dont, dont do that, dont save,
+        dont save it, dont save that, dont save this, dont keep it, dont keep that,
+        dont remember it, dont remember this, delete it, delete that, remove it, remove that,
+        erase it, erase that"""
+    ),
+    endings=listed("please, thanks, thank you, thank you very much, for me"),
+)
+
+_ERASE = "(?:forget|delete|erase|remove|clear|wipe|reset)"
+_KEPT = "(?:remember(?:ed)?|saved?|stored?|keep|kept|memori[sz]ed)"
+_KNOWN = f"(?:{_KEPT}|know|learned|learnt|have|got)"
+_YOU = "(?:you|youve|you have)(?: still| already| actually)?"
+_DO_YOU = "(?:do|did|have|can) you(?: still| already| actually| currently| have)?"
+_OF_ME = "(?:about|of|on|for) (?:me|my (?:preferences|tastes|likes|interests))"
+_MEMORIES = "(?:(?:saved|stored) )?(?:preferences|memories|memory|settings|favou?rite topics)"
+_ALL = "(?:everything|all|all the things|whatever|what)"
+_TELL = "(?:tell|show|read|remind|give|list)(?: me| out| back)?(?: of)?"
+
+_REQUESTS = Requests(
+    space=" ",
+    opening=re.compile(
+        "^(?:(?:um|uh|er|oh|hmm|well|so|ok|okay|yes|yeah|no|wait|hey|now|and|also|actually|just"
+        "|please|sorry|oboete|by the way|go ahead and|(?:can|could|would|will) you|you can"
+        "|(?:i want|i need|id like|i would like) you to) )*"
+    ),
+    closing=re.compile(
+        "(?: (?:please|thanks|thank you|now|right now|for me|so far|again|then|anymore|too|ok"
+        "|okay|oboete|completely|for good|for later|for next time|from your memory)){1,3}$"
+    ),
+    listing=re.compile(
+        f"what(?: else| all| exactly| things| information)? {_DO_YOU} "
+        f"(?:{_KEPT}|{_KNOWN} {_OF_ME})"
+        f"|(?:{_TELL}|i want to know) {_ALL}(?: that)? {_YOU} (?:{_KEPT}|{_KNOWN} {_OF_ME})"
+        f"|{_DO_YOU} (?:{_KNOWN} (?:anything|something)(?: saved| stored)? {_OF_ME}"
+        f"|(?:saved|stored) anything|(?:remember|know) (?:my {_MEMORIES}|what i like))"
+        f"|(?:{_TELL}|what are|whats in|what is in)(?: all| all of)? "
+        f"(?:(?:my|your) {_MEMORIES}|(?:the )?saved preferences)"
+        f"|(?:what|which)(?: of my)? {_MEMORIES} "
+        f"(?:{_DO_YOU} {_KNOWN}|are (?:saved|stored))(?: {_OF_ME})?"
+        f"|(?:whats|what is) (?:saved|stored)(?: {_OF_ME})?"
+    ),
+    forget_that=re.compile(
+        "forget(?: about)? (?:that|this|that one|what i(?: just)? (?:said|told you))"
+        f"|{_ERASE} (?:(?:that|this|a|the last|my last|that last) (?:preference|memory)"
+        "|what you just saved)|forget (?:the|that) last (?:one|thing)"
+    ),
+    forget_all=re.compile(
+        "(?:forget(?: about)?|delete|erase|wipe|clear) (?:everything|it all|all of (?:it|them))"
+        f"|{_ERASE} {_ALL}(?: that)? (?:{_OF_ME}|{_YOU} {_KNOWN}(?: {_OF_ME})?"
+        "|(?:i|ive|i have)(?: ever)? (?:told you|said))"
+        f"|{_ERASE} (?:all(?: of)?(?: my| your| the)?|my|your)(?: whole| entire)? "
+        f"(?:{_MEMORIES}|data)(?: {_OF_ME})?|forget (?:all )?about me"
+    ),
+    all_of_them=re.compile("everything|all|both|(?:all|both) of them"),
+    forget=re.compile(
+        f"(?:{_ERASE}|drop|unsave|stop remembering|(?:dont|do not) remember) (?P<what>.+)"
+    ),
+    save_it=re.compile("(?:save|remember|keep|store) (?:it|that|this|(?:that|the|my) preference)"),
+    remember=re.compile(
+        "(?:remember|memori[sz]e|(?:dont|do not|never) forget|keep in mind|make a note(?: of)?"
+        "|note down|write down) (?:that )?(?:my|our|im|ive|where i|i(?! (?:told|said|mentioned)))"
+        " .+"
+        "|(?:remember|memori[sz]e) (?:to|that (?:the|he|she|we|his|her|their|its)) .+"
+        "|(?:save|store|remember|memori[sz]e) (?:my|this) "
+        "(?:\\w+ )?(?:name|address|number|email|password|pin|code|birthday|date|location)\\b.*"
+    ),
+    asks_nicely=re.compile(r"\b(?:please|(?:can|could|would|will) you)\b"),
+    taste=re.compile(
+        r"\b(?:like|love|enjoy|prefer|adore|rather|favou?rite|fan|into|interested|hobby|passion"
+        r"|answers?|repl(?:y|ies)|responses?|short(?:er)?|brief|detail(?:ed)?|casual(?:ly)?"
+        r"|polite(?:ly)?|formal|call|talk|chat)\b"
+    ),
+    own_taste=re.compile(
+        r"^(?:that |the fact that )?(?:i|im|i am)(?: said i| really)? "
+        r"(?:liked?|loved?|enjoy|prefer|into|interested|a fan)\b|\bmy (?:preference|love of)\b"
+    ),
+)
+
+
+def _singular_words(sentence: str) -> list[str]:
+    return [word.removesuffix("s") if len(word) > 3 else word for word in sentence.split()]
+
+
+_NAMES = Names(
+    words=_singular_words,
+    framing=listed(
+        """a, an, the, that, i, im, am, is, are, me, my, you, your, it, and, about, of, for, to, in,
+        at, on, be, one, thing, fact, part, said, told, mean, really, big, like, liked, love, loved,
+        enjoy, prefer, want, into, interested, interest, fan, favorite, favourite, topic, saved,
+        preference, setting, answer, reply, replie, response, tone, style, call, called, talk,
+        talking, chat, chatting, speak, time"""
+    ),
+    synonyms={
+        "shorter": "short",
+        "brief": "short",
+        "concise": "short",
+        "long": "detailed",
+        "longer": "detailed",
+        "detail": "detailed",
+        "casually": "casual",
+        "informal": "casual",
+        "politely": "polite",
+        "formal": "polite",
+    },
+    keys={
+        "preferred_call_time": re.compile(
+            "(?:my |the )?(?:preferred )?call(?:ing)? time(?: preference)?"
+            "|when i (?:like|prefer) to (?:talk|chat|be called)"
+        ),
+        "response_style": re.compile(
+            "(?:my |the )?(?:preferred )?(?:response|answer|reply) style(?: preference)?"
+        ),
+        "favorite_topic": re.compile("(?:my |the )?favou?rite topic"),
+    },
+)
+
+ENGLISH = Phrasebook(_ANSWERS, _REQUESTS, _NAMES)

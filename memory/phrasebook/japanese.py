@@ -1,0 +1,169 @@
+"""Talking to memory in Japanese. Answers are compared by reading, so they are listed in kana."""
+
+import re
+
+from memory import morphology
+from memory.phrasebook.shape import Answers, Names, Phrasebook, Requests, listed
+
+_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+def _in_hiragana(text: str) -> str:
+    return morphology.reading(text).translate(_HIRAGANA)
+
+
+_ANSWERS = Answers(
+    sounds=_in_hiragana,
+    first_word=lambda text: "".join(token.surface for token in morphology.tokens(text)[:1]),
+    respellings={
+        # The same sounds, written another way. 気をくしないで is 記憶しないで.
+        "を": "お",
+        "せってー": "せってい",
+        "こーほ": "こうほ",
+        "こうほわ": "こうほは",
+        # A drawn-out vowel changes nothing, except that うーん is not a yes.
+        "うーん": "ん",
+        "ー": "",
+    },
+    negated=frozenset(
+        f"{this}{particle}{negation}"
+        for this in listed("このせってい, このこのみ")
+        for particle in listed("で, では, は, お")
+        for negation in listed(
+            """ほぞんしないで, ほぞんしてほしくない, ほぞんしてほしくないです,
+            ほぞんしなくていい, ほぞんしなくていいです, おぼえないで, おぼえておかないで,
+            おぼえておいてほしくない, おぼえなくていい, おぼえておかなくていい, きおくしないで"""
+        )
+    ),
+    fillers=listed(
+        """あ, あっ, ああ, あの, あのう, え, えっ, えと, えっと, ええと, ええっと, ん, んと, その,
+        まあ, じゃ, じゃあ, では, それでは, それじゃ, それじゃあ, なら, それなら, やっぱ,
+        やっぱり"""
+    ),
+    yes=listed(
+        """はい, うん, ええ, そう, そうです, そうだね, そうですね, そうだよ, いいよ, いいね,
+        いいです, いいですよ, いいですね, それでいい, どうぞ, ぜひ, もちろん, おけ, おっけ,
+        おけい, ok, よし, りょうかい, りょうかいです, わかった, わかりました, おねがい,
+        おねがいします, よろしく"""
+    ),
+    no=listed(
+        """いいえ, いえ, いや, ううん, だめ, ちがう, ちがいます, まって, ちょっとまって, やめて, やめる,
+        やめます, やめとく, やめておく, やめといて, やめておいて, なし, なしで, いまのなし,
+        いまのはなし, とりけし, とりけして, きゃんせる, きゃんせるして, もどして, もとにもどして,
+        いらない, けっこうです, けして, さくじょして, ほぞんしないで, ほぞんしなくていい,
+        おぼえないで, おぼえなくていい, わすれて"""
+    ),
+    endings=listed(
+        """ね, よ, ください, くださいませ, ちょうだい, おいて, ほしい, ほしいな, ほしいです, くれ,
+        くれる, くれますか, もらえる, もらえますか, いただけますか, おねがい, おねがいします,
+        ありがとう"""
+    ),
+)
+
+_ME = "(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分)"
+_OF_ME = f"(?:{_ME}(?:について|に関して|のこと|の事|の好み|の情報|の)(?:は|を|で|って)?)"
+_WHAT = "(?:何|なに|なん|どんな(?:こと|事|好み|設定)|どこまで|どれくらい)(?:を|か|が)?"
+_KEEPS = "(?:(?:覚え|おぼえ|憶え|記憶し|保存し|保存され)(?:て(?:くれて)?(?:い?る|い?ます|ある)|た))"
+_KNOWS = "(?:知ってい?(?:る|ます))"
+_ASKING = "(?:の|ん(?:だ|です)|んだっけ|っけ)?(?:か|かな)?"
+_MEMORIES = (
+    f"(?:{_KEEPS}(?:こと|事|もの|の|内容|好み|設定|情報)|記憶|メモリー?|{_ME}の(?:好み|設定))"
+)
+_TELL = "(?:教えて|おしえて|言って|見せて|聞かせて|読み上げて)"
+_ALL = "(?:全部|ぜんぶ|全て|すべて|何もかも)"
+_ERASE = (
+    "(?:(?:忘れ|わすれ|消し|けし|(?:削除|消去|リセット|クリア)し|取り消し)(?:て|といて|ちゃって))"
+)
+_KEEP = "(?:(?:覚え|おぼえ|憶え|(?:記憶|保存|メモ|登録|記録)し)(?:てて|ていて|て|といて))"
+_THAT = (
+    "(?:(?:今|いま|さっき)(?:の|言った|保存した)(?:こと|話|好み|設定|やつ|の)?|それ|これ|そのこと)"
+)
+
+_REQUESTS = Requests(
+    space="",
+    opening=re.compile(
+        "^(?:えー?っ?と|あのー|あっ|ねえ|ねぇ|じゃあ|では|はい|うん|いや(?!な)|やっぱり?|ところで"
+        "|ちなみに|そういえば|ごめん|すみません|もう|本当に|あ(?=今|それ|さっき)|あの(?=私|今))*"
+    ),
+    closing=re.compile(
+        "(?:(?<=て)(?:おいて|しまって))?"
+        "(?:ください|下さい|くれる|くれない|くれますか|もらえる|もらえますか|いただけますか|ちょうだい"
+        "|(?:ほしい|欲しい)(?:です|な|んだけど|んですが)?|(?<=て)いい(?:です)?)?"
+        "(?:ね|よ)?(?:お願い(?:します)?)?$"
+    ),
+    listing=re.compile(
+        f"(?:今|いま|今まで)?{_OF_ME}?{_WHAT}{_KEEPS}{_ASKING}{_TELL}?"
+        f"|{_OF_ME}{_WHAT}{_KNOWS}{_ASKING}{_TELL}?|{_WHAT}{_OF_ME}{_KEEPS}{_ASKING}"
+        f"|{_ME}の(?:好み|設定)(?:は|を)?{_KEEPS}{_ASKING}"
+        f"|(?:今|いま)?{_OF_ME}?(?:{_MEMORIES}|{_KNOWS}こと)(?:の一覧|のリスト)?(?:を|は|って)?{_ALL}?"
+        f"(?:{_TELL}|(?:何|なに|なん)(?:です|だっけ)?か?|(?:何か)?(?:ある|あります){_ASKING})"
+    ),
+    forget_that=re.compile(
+        f"(?:{_THAT}|(?:その|この)(?:好み|設定))(?:は|を)?(?:やっぱり?)?{_ERASE}"
+    ),
+    forget_all=re.compile(
+        f"(?:今までの|これまでの)?{_OF_ME}?(?:{_MEMORIES}|こと|好み|設定|データ)?(?:は|を|も)?"
+        f"{_ALL}(?:を)?{_ERASE}|{_ALL}の(?:記憶|好み|設定|データ)(?:は|を)?{_ERASE}"
+        f"|(?:{_OF_ME}|{_OF_ME}?{_MEMORIES}(?:は|を)?){_ERASE}"
+    ),
+    all_of_them=re.compile(f"(?:{_ALL}|両方|どっちも|どちらも)(?:です)?"),
+    forget=re.compile(f"(?P<what>.+?)(?:{_ERASE}|覚えないで|覚えなくて)"),
+    save_it=re.compile(f"(?:{_THAT}(?:は|を|で)?)?{_KEEP}"),
+    remember=re.compile(f".+{_KEEP}|(?:{_ME}|うち)の.+(?:忘れないで|わすれないで)"),
+    asks_nicely=re.compile("くれ|もらえ|いただけ|ください"),
+    taste=re.compile(
+        "好き|すき|好み|好物|趣味|興味|ファン|ハマ|はま|夢中|返事|返答|答え|短|詳し|敬語|タメ口|ため口"
+        "|丁寧|口調|話し方|話す|話し|話せ|通話|(?:が|方が|ほうが)(?:いい|良い)"
+    ),
+    own_taste=re.compile(
+        "(?:好き|すき)(?:だ|な)?(?:って|と|こと|の|は|を)|(?:って|という)(?:好み|設定)"
+    ),
+)
+
+_GRAMMAR = ("助詞", "助動詞", "接頭辞", "接尾辞", "補助記号", "空白", "感動詞")
+
+
+def _content_words(sentence: str) -> list[str]:
+    tokens = morphology.tokens(sentence)
+    return [token.normalised.casefold() for token in tokens if token.pos[0] not in _GRAMMAR]
+
+
+_NAMES = Names(
+    words=_content_words,
+    framing=listed(
+        """私, 僕, 俺, 好き, 大好き, 好み, 趣味, 興味, 設定, 記憶, 話, 話題, 件, こと, 事, 方, ほう,
+        奴, やつ, 言う, 為る, 有る, 居る, 良い, つく, 付く, 就く, 返事, 返答, 答え, 答える, 口調,
+        話し方, 話す, 電話, 通話, 時間, 前, さっき, 矢張り, もう"""
+    ),
+    synonyms={
+        "短い": "short",
+        "短め": "short",
+        "簡潔": "short",
+        "詳しい": "detailed",
+        "詳細": "detailed",
+        "長い": "detailed",
+        "長め": "detailed",
+        "気軽": "casual",
+        "カジュアル": "casual",
+        "ため口": "casual",
+        "丁寧": "polite",
+        "敬語": "polite",
+        "朝": "morning",
+        "午前": "morning",
+        "午後": "afternoon",
+        "昼": "afternoon",
+        "夕方": "evening",
+        "夜": "night",
+        "週末": "weekend",
+        "土日": "weekend",
+    },
+    keys={
+        "preferred_call_time": re.compile(
+            "(?:電話|通話|話す|話したい)の?時間帯?(?:の(?:好み|設定|こと))?[はを]?"
+        ),
+        "response_style": re.compile("(?:返事|返答|話し方)の(?:好み|設定|しかた|仕方)[はを]?"),
+        "favorite_topic": re.compile("好きな話題[はを]?"),
+    },
+)
+
+JAPANESE = Phrasebook(_ANSWERS, _REQUESTS, _NAMES)
