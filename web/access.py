@@ -11,8 +11,9 @@ from yarl import URL
 from memory.preferences import OWNER
 from memory.service import Memory
 from web import limits
+from web.addresses import ip_address, is_loopback, is_origin
 from web.api import SignIn
-from web.config import ServerConfig, ip_address, is_loopback, is_origin
+from web.config import ServerConfig
 from web.problems import Refusal, read_body
 
 COOKIE = "oboete_token"

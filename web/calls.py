@@ -50,13 +50,14 @@ class Calls:
             old.end("replaced")
         ahead = [self._sessions[old] for old in earlier]
         self._sessions[session] = asyncio.create_task(self._run(session, answer, ahead))
+        self._sessions[session].add_done_callback(lambda _: self._sessions.pop(session))
         return Answer(sdp=await asyncio.shield(answer))
 
     async def close(self) -> None:
         self.closing = True
         for session in self._sessions:
             session.end("closing")
-        await asyncio.gather(*self._sessions.values())
+        await asyncio.gather(*self._sessions.values(), return_exceptions=True)
         for watch in self._watches.values():
             watch.cancel()
         await asyncio.gather(*self._watches.values(), return_exceptions=True)
@@ -80,14 +81,14 @@ class Calls:
     ) -> None:
         try:
             await answer
-            await asyncio.gather(*earlier)  # a conversation is on one line at a time
+            # A conversation is on one line at a time.
+            await asyncio.gather(*earlier, return_exceptions=True)
             await session.run(self._switchboard)
         except Refusal:
             session.end("bad_offer")
         finally:
-            await session.close()
-            del self._sessions[session]
             self._watch(session.visitor)
+            await session.close()
 
     def _watch(self, visitor: Visitor) -> None:
         """A dropped conversation stays in RAM for a while, but not past a revocation."""

@@ -1,16 +1,14 @@
 """How the server is set up, and what follows from that."""
 
-import ipaddress
 import os
-import socket
 import ssl
 from pathlib import Path
 
 from aiortc.rtcicetransport import parse_stun_turn_uri
 from pydantic import BaseModel, ConfigDict, SecretStr
-from yarl import URL
 
 from memory.preferences import Lang
+from web.addresses import is_loopback, is_origin, is_own_address
 
 CALLS_PER_CORE = 2
 
@@ -53,7 +51,7 @@ class ServerConfig(BaseModel):
             raise CannotServe("--turn-url must be like turn:turn.example:3478.")
         if bool(self.turn_url) != bool(self.turn_secret):
             raise CannotServe("--turn-url and OBOETE_TURN_SECRET must be given together.")
-        if self.ice_address and not _is_own_address(self.ice_address):
+        if self.ice_address and not is_own_address(self.ice_address):
             raise CannotServe(f"--ice-address {self.ice_address} is no IP address of this machine.")
 
     def tls(self) -> ssl.SSLContext | None:
@@ -72,41 +70,8 @@ class ServerConfig(BaseModel):
         return context
 
 
-def ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
-
-
-def is_loopback(host: str) -> bool:
-    address = ip_address(host)
-    return address.is_loopback if address else host == "localhost"
-
-
-def is_origin(text: str) -> bool:
-    try:
-        url = URL(text)
-        return url.scheme in ("http", "https") and bool(url.host) and url.path_qs in ("", "/")
-    except ValueError:
-        return False
-
-
 def _ice_scheme(url: str) -> str | None:
     try:
         return str(parse_stun_turn_uri(url)["scheme"])
     except ValueError:
         return None
-
-
-def _is_own_address(host: str) -> bool:
-    address = ip_address(host)
-    if not address or address.is_unspecified:
-        return False
-    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
-    try:
-        with socket.socket(family, socket.SOCK_DGRAM) as probe:
-            probe.bind((host, 0))
-    except OSError:
-        return False
-    return True

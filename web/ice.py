@@ -11,8 +11,9 @@ from aioice.mdns import is_mdns_hostname
 from aiortc import RTCIceTransport
 from aiortc.sdp import SessionDescription
 
+from web.addresses import is_loopback
 from web.api import IceServer
-from web.config import ServerConfig, is_loopback
+from web.config import ServerConfig
 
 LOOPBACK = "127.0.0.1"
 MAX_CANDIDATES = 16

@@ -10,11 +10,13 @@ from aiortc import (
     RTCRtpReceiver,
     RTCSessionDescription,
 )
+from aiortc.rtcpeerconnection import get_bundle_mids, is_rejected
 from aiortc.sdp import SessionDescription
 
 from web import ice
+from web.addresses import is_loopback
 from web.channel import EventChannel
-from web.config import ServerConfig, is_loopback
+from web.config import ServerConfig
 from web.problems import Refusal
 from web.tracks import Inbound, Outbound
 
@@ -104,9 +106,21 @@ def _parse(sdp: str) -> SessionDescription:
         offer = SessionDescription.parse(sdp)
     except Exception as error:
         raise _bad_offer() from error
-    if sorted(media.kind for media in offer.media) not in (["audio"], ["application", "audio"]):
+    if not _is_a_call(offer):
         raise _bad_offer()
     return offer
+
+
+def _is_a_call(offer: SessionDescription) -> bool:
+    """Also rules out what aiortc accepts at first, and then can neither connect nor close."""
+    kinds = sorted(media.kind for media in offer.media)
+    mids = [media.rtp.muxId for media in offer.media]
+    return (
+        kinds in (["audio"], ["application", "audio"])
+        and all(mid in mids for mid in get_bundle_mids(offer))
+        and all(media.dtls and media.dtls.fingerprints for media in offer.media)
+        and not any(map(is_rejected, offer.media))
+    )
 
 
 def _bad_offer() -> Refusal:

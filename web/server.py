@@ -7,11 +7,11 @@ from pathlib import Path
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
-from yarl import URL
 
 from memory.service import Memory
 from web import limits
 from web.access import Door
+from web.addresses import own_url
 from web.call_routes import CallRoutes
 from web.calls import Calls
 from web.config import CannotServe, ServerConfig
@@ -86,14 +86,9 @@ async def serve(
             await web.TCPSite(runner, config.host, config.port, ssl_context=tls).start()
         except OSError as error:
             raise CannotServe(_why_not(config, error)) from error
-        yield config.public_url or _own_url(config, port=runner.addresses[0][1])
+        yield config.public_url or own_url(config.host, runner.addresses[0][1], bool(tls))
     finally:
         await runner.cleanup()
-
-
-def _own_url(config: ServerConfig, port: int) -> str:
-    host = "localhost" if config.host in ("127.0.0.1", "0.0.0.0", "::") else config.host
-    return str(URL.build(scheme="https" if config.tls_cert else "http", host=host, port=port))
 
 
 def _why_not(config: ServerConfig, error: OSError) -> str:
