@@ -34,6 +34,11 @@ class Line:
     script: Script
     names: frozenset[str]  # the candidate ids behind all that it presents as pending or saved
 
+    @property
+    def asks(self) -> bool:
+        """Whether it wants an answer, so that no confirmation should follow on its heels."""
+        return bool(self.candidate_id) or self.script in ("which", "really_everything")
+
 
 class Dialogue:
     def __init__(
@@ -46,7 +51,7 @@ class Dialogue:
         self._state = terms.State(Snapshot())
         self._held: frozenset[str] = frozenset()
         self._wishes = Wishes(lang)
-        self._refused: set[tuple[Key, str]] = set()
+        self._refused: set[bytes] = set()
         self._extractions: set[asyncio.Task[Outcome]] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._answering = 0
@@ -218,7 +223,7 @@ class Dialogue:
     def _learn_from(self, event: CandidateEvent) -> None:
         candidate = find(self._state, event.candidate_id)
         if candidate and event.event == "candidate_rejected":
-            self._refused.add((candidate.key, candidate.value))
+            self._refused.add(fingerprint(candidate.key, candidate.value))
         if candidate and event.event == "candidate_accepted":
             self._wishes.overrule(candidate)
 
