@@ -108,6 +108,14 @@ _LANGUAGES: dict[Lang, _Language] = {
 }
 
 
+def hello(lang: Lang, profile: Profile, now: datetime) -> str:
+    return _LANGUAGES[lang].hello[part_of_day(now)]["casual" in profile.styles]
+
+
+def time_name(lang: Lang, call_time: str) -> str:
+    return _LANGUAGES[lang].times[call_time]
+
+
 def sayable_topics(profile: Profile, lang: Lang) -> list[str]:
     """The newest few favourite topics that fit into a spoken sentence of this language."""
     return [topic for topic in profile.topics[:50] if _LANGUAGES[lang].sayable.fullmatch(topic)][:5]
@@ -120,10 +128,10 @@ def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime) -> s
     openers = [language.about_topic[casual].format(topic=t) for t in sayable_topics(profile, lang)]
     if profile.call_time:
         remark = language.on_time if is_call_time(profile.call_time, now) else language.off_time
-        openers.append(remark[casual].format(time=language.times[profile.call_time]))
+        openers.append(remark[casual].format(time=time_name(lang, profile.call_time)))
     openers = openers or [language.introduction[casual].format(name=persona.name)]
     values = {
-        "hello": language.hello[part_of_day(now)][casual],
+        "hello": hello(lang, profile, now),
         "opener": openers[now.minute % len(openers)],
         "name": persona.name,
     }

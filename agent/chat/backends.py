@@ -117,7 +117,7 @@ async def open_backends(settings: Settings) -> AsyncIterator[Backends]:
 
 
 def _choose(settings: Settings) -> tuple[VendorName | None, VendorName | None, list[str]]:
-    """The vendors for chat and for extraction (None is embedded), and notes on half-made set-ups."""
+    """The vendors for chat and for extraction (None is embedded), and what to tell the user."""
     required: dict[VendorName, dict[str, object]] = {
         "openai": {"OBOETE_LLM_URL": settings.llm_url, "OBOETE_LLM_MODEL": settings.llm_model},
         "gemini": {
@@ -131,13 +131,16 @@ def _choose(settings: Settings) -> tuple[VendorName | None, VendorName | None, l
     }
     default = next((name for name in required if not missing[name]), None)
 
-    def side(option: str, choice: VendorName | Literal["embedded", "rules"] | None) -> Any:
-        if choice in missing and missing[choice]:
-            raise BadBackend(f"--{option} {choice} needs {' and '.join(missing[choice])}.")
-        return default if choice is None else choice if choice in missing else None
+    def side(option: str, choice: str | None) -> VendorName | None:
+        if choice is None:
+            return default
+        name = next((name for name in required if name == choice), None)
+        if name and missing[name]:
+            raise BadBackend(f"--{option} {name} needs {' and '.join(missing[name])}.")
+        return name
 
     notes = [
-        f"{given} is set but {missing[name][0]} is not, so it is not used and nothing is sent there."
+        f"{given} is set but {missing[name][0]} is not, so nothing is sent to that model."
         for name, variables in required.items()
         for given in variables
         if missing[name] and given not in missing[name]

@@ -7,8 +7,11 @@ callback, and goes on only while a step holds the executor.
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Sequence
+import time
+import weakref
+from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -32,6 +35,7 @@ class Decoder:
         self._generator = ctranslate2.Generator(str(folder), device=device, intra_threads=threads)
         self._executor = executor
         self._one_at_a_time = asyncio.Lock()
+        weakref.finalize(self, _await_idle, self._generator)
 
     def encode(self, text: str) -> Tokens:
         text = text.encode(errors="replace").decode()  # JSON can carry half a surrogate pair
@@ -56,40 +60,48 @@ class Decoder:
         self, preamble: Tokens, prompt: Tokens, **options: Any
     ) -> AsyncGenerator[str, None]:
         """Continue the prompt. The preamble is cached for ever: keep users' words out of it."""
+        loop = asyncio.get_running_loop()
+        run = _Run()
+        start = partial(
+            self._generator.generate_batch,
+            [prompt],
+            static_prompt=preamble,
+            end_token=END,
+            include_prompt_in_result=False,
+            asynchronous=True,
+            callback=run.on_token,
+            **options,
+        )
+        text = DecodeStream(skip_special_tokens=True)
         async with self._one_at_a_time:
-            run = _Run(self._generator, prompt, static_prompt=preamble, end_token=END, **options)
-            text = DecodeStream(skip_special_tokens=True)
-            loop = asyncio.get_running_loop()
             try:
-                while (token := await loop.run_in_executor(self._executor, run.step)) is not None:
+                token = await loop.run_in_executor(self._executor, run.step, start)
+                while token is not None:
                     yield text.step(self._tokenizer, token) or ""
+                    token = await loop.run_in_executor(self._executor, run.step)
             finally:
                 run.stop()
 
 
+def _await_idle(generator: Any) -> None:
+    """A generation that is still winding down when Python exits would abort the process."""
+    deadline = time.monotonic() + 1
+    while generator.num_active_batches and time.monotonic() < deadline:
+        time.sleep(0.005)
+
+
 class _Run:
-    def __init__(self, generator: Any, prompt: Tokens, **options: Any) -> None:
-        self._start = lambda: generator.generate_batch(
-            [prompt],
-            asynchronous=True,
-            include_prompt_in_result=False,
-            callback=self._on_token,
-            **options,
-        )
-        self._started = False
+    """One generation, which computes a token only when asked for it."""
+
+    def __init__(self) -> None:
         self._over = False
         self._go = threading.Semaphore(0)
-        self._tokens: SimpleQueue[int] = SimpleQueue()
+        self._tokens: SimpleQueue[int | None] = SimpleQueue()
 
-    def step(self) -> int | None:
-        """Compute the next token."""
+    def step(self, start: Callable[[], object] | None = None) -> int | None:
         if self._over:
             return None
-        if self._started:
-            self._go.release()
-        else:
-            self._started = True
-            self._start()
+        (start or self._go.release)()
         try:
             return self._tokens.get(timeout=STEP_SECONDS)
         except Empty:
@@ -98,10 +110,12 @@ class _Run:
     def stop(self) -> None:
         self._over = True
         self._go.release()
+        self._tokens.put(None)
 
-    def _on_token(self, result: Any) -> bool:
+    def on_token(self, result: Any) -> bool:
         """Runs on CTranslate2's thread. Returning true ends the generation."""
-        self._over |= result.is_last
+        if result.is_last:
+            self._over = True
         self._tokens.put(result.token_id)
         if not self._over:
             self._go.acquire()
