@@ -16,12 +16,12 @@ from memory.preferences import RIVALS, Lang, Proposal
 from memory.sensitive import sensitive_kind
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-OWN_CASES = Path(__file__).parent / "cases" / "sensitive.toml"
 
 
 def own_cases(lang: Lang) -> Iterator[tuple[str, str]]:
     """Pairs of a kind, or "ordinary", and an utterance."""
-    for kind, lines in tomllib.loads(OWN_CASES.read_text(encoding="utf-8"))[lang].items():
+    path = Path(__file__).parent / "data" / f"sensitive-{lang}.toml"
+    for kind, lines in tomllib.loads(path.read_text(encoding="utf-8")).items():
         yield from ((kind, line) for line in lines.splitlines())
 
 

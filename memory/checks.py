@@ -21,7 +21,9 @@ def check(item: Item, transcript: str) -> Proposal | Discarded:
         return Discarded(key, "sensitive")
     if key not in RIVALS:
         return Discarded(key, "unknown_key")
-    if not 0 < len(evidence) <= MAX_EVIDENCE or evidence not in transcript:
+    if len(evidence) > MAX_EVIDENCE:
+        return Discarded(key, "evidence_too_long")
+    if not evidence or evidence not in transcript:
         return Discarded(key, "evidence_not_in_transcript")
     if groups := RIVALS[key]:
         if not any(value in group for group in groups):

@@ -12,8 +12,9 @@ from memory.consent.machine import due, step
 from memory.consent.readouts import find, in_question
 from memory.events import CandidateEvent, Event
 from memory.meaning import Meaning, understand
-from memory.preferences import Candidate, Key, Lang, Profile
+from memory.preferences import Candidate, Lang, Profile
 from memory.service import Change, Memory, Outcome, Snapshot, StoreError
+from memory.store.admission import fingerprint
 from memory.wishes import Wishes
 from memory.wording import Remark, Script, render
 

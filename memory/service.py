@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 from memory.changes import Change, Subscriber, Subscribers
 from memory.checks import check
 from memory.extraction import ExtractionError, PreferenceExtractor
-from memory.preferences import Candidate, Key, Lang, Preference, Proposal
+from memory.preferences import Candidate, Lang, Preference, Proposal
 from memory.sensitive import sensitive_kind
 from memory.store import (
     Clock,
@@ -104,10 +104,10 @@ class Memory:
         turn_id: str,
         text: str,
         lang: Lang,
-        refused: Collection[tuple[Key, str]] = (),
+        refused: Collection[bytes] = (),
         request_id: str | None = None,
     ) -> asyncio.Task[Outcome]:
-        """Start extraction. `refused` is read at its end, so it may grow in the meantime."""
+        """Start extraction. `refused` holds fingerprints, and may grow until extraction ends."""
         request = Request(user, request_id or uuid.uuid4().hex, turn_id)
         ahead = [task for task, owner in self._extractions.items() if owner == user]
         # Queued here, not in the task, so that any later forgetting comes after it.
@@ -169,7 +169,7 @@ class Memory:
         request: Request,
         text: str,
         lang: Lang,
-        refused: Collection[tuple[Key, str]],
+        refused: Collection[bytes],
         begun: asyncio.Future[int | None],
         ahead: list[asyncio.Task[Outcome]],
     ) -> Outcome:

@@ -10,7 +10,9 @@ from memory.preferences import Lang
 
 _KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
-_DISTINCT_READING = 6  # kana; shorter readings turn up inside other words
+# In kana. Anything shorter turns up by chance, inside and across other words.
+_DISTINCT_SPELLING = 4
+_DISTINCT_READING = 6
 
 
 def _entries(block: str) -> list[str]:
@@ -62,8 +64,11 @@ class JapaneseLexicon(Lexicon):
             sound: kind
             for kind, table in self._kinds.items()
             for term in _entries(table["terms"])
-            for sound in (term.translate(_KATAKANA), reading(term))
-            if len(sound) >= _DISTINCT_READING or sound == term
+            for sound, shortest in (
+                (term.translate(_KATAKANA), _DISTINCT_SPELLING),
+                (reading(term), _DISTINCT_READING),
+            )
+            if len(sound) >= shortest
         }
 
     def kind_of(self, text: str) -> str | None:

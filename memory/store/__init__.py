@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Protocol
 
-from memory.preferences import Candidate, Key, Preference, Proposal
+from memory.preferences import Candidate, Preference, Proposal
 
 EVENT_LIFETIME = timedelta(days=30)
 
@@ -106,7 +106,7 @@ class Store(Protocol):
         self,
         request: Request,
         verdicts: Sequence[Proposal | Discarded],
-        refused: Collection[tuple[Key, str]],
+        refused: Collection[bytes],
         forgettings: int,
     ) -> Outcome:
         """Make candidates of the proposals, unless something was forgotten in the meantime."""

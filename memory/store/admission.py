@@ -1,5 +1,6 @@
 """Whether a checked proposal is news, given what is saved, pending and refused."""
 
+import hashlib
 import unicodedata
 from collections.abc import Collection, Iterable
 from typing import TypeVar
@@ -12,14 +13,15 @@ MAX_PENDING = 50
 _Held = TypeVar("_Held", Candidate, Preference)
 
 
-def identity(key: Key, value: str) -> tuple[Key, str]:
-    """What two wishes share if they differ only in case, width or spacing."""
-    return key, "".join(unicodedata.normalize("NFKC", value).casefold().split())
+def fingerprint(key: Key, value: str) -> bytes:
+    """Recognises a wish, whatever its case, width or spacing, without holding its words."""
+    folded = "".join(unicodedata.normalize("NFKC", value).casefold().split())
+    return hashlib.sha256(f"{key}:{folded}".encode()).digest()
 
 
 def twin(proposal: Proposal, among: Iterable[_Held]) -> _Held | None:
-    wanted = identity(proposal.key, proposal.value)
-    return next((held for held in among if identity(held.key, held.value) == wanted), None)
+    wanted = fingerprint(proposal.key, proposal.value)
+    return next((held for held in among if fingerprint(held.key, held.value) == wanted), None)
 
 
 def contradicted(wish: Proposal | Candidate, among: Iterable[_Held]) -> list[_Held]:
@@ -27,13 +29,11 @@ def contradicted(wish: Proposal | Candidate, among: Iterable[_Held]) -> list[_He
     return [held for held in among if held.key == wish.key and held.value in values]
 
 
-def objection(
-    proposal: Proposal, snapshot: Snapshot, refused: Collection[tuple[Key, str]]
-) -> str | None:
+def objection(proposal: Proposal, snapshot: Snapshot, refused: Collection[bytes]) -> str | None:
     """The reason not to make a new candidate, if there is one."""
     if twin(proposal, snapshot.saved):
         return "already_saved"
-    if identity(proposal.key, proposal.value) in {identity(*wish) for wish in refused}:
+    if fingerprint(proposal.key, proposal.value) in refused:
         return "refused_earlier"
     if twin(proposal, snapshot.pending):
         return "already_pending"

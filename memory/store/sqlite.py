@@ -8,7 +8,6 @@ from pathlib import Path
 from memory.preferences import (
     CANDIDATE_LIFETIME,
     Candidate,
-    Key,
     Preference,
     Proposal,
     Status,
@@ -73,7 +72,7 @@ class SqliteStore:
         self,
         request: Request,
         verdicts: Sequence[Proposal | Discarded],
-        refused: Collection[tuple[Key, str]],
+        refused: Collection[bytes],
         forgettings: int,
     ) -> Outcome:
         user = request.user_id
