@@ -1,0 +1,106 @@
+"""Whisper, on a window that fits the speech.
+
+Stock Whisper pads every clip to 30 s, and its encoder spends nearly all its time on the padding.
+Without the padding the decoder can't tell that the speech is over, and says it again. So the
+encoder gets the speech and a short margin, and the decoder gets that, followed by encoded
+silence that was computed once, at start-up.
+"""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from tokenizers import Tokenizer
+
+from audio.pcm import HEARING_RATE, Pcm, silence
+
+_STATE = 320  # samples behind each state that the encoder gives
+_FULL_WINDOW = 30 * HEARING_RATE
+_MARGIN = HEARING_RATE
+_SAFE_WINDOW = 10 * HEARING_RATE
+_SILENT_STATES = 400
+_TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
+
+
+@dataclass(frozen=True)
+class Transcription:
+    text: str
+    confidence: float  # the mean log-probability of its tokens
+    no_speech: float  # Whisper's own probability that nobody spoke
+    looped: bool
+
+
+class Recogniser:
+    """One Whisper model. Its methods block, and take at most 29 s of sound."""
+
+    def __init__(self, folder: Path, threads: int, device: str = "cpu") -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder), device, compute_type="int8", intra_threads=threads
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        self._silence = self._encoded_silence(folder)
+
+    def transcribe(
+        self, pcm: Pcm, lang: str, wanted: Callable[[], bool] = lambda: True
+    ) -> Transcription | None:
+        """The words, or None if they stopped being `wanted` on the way."""
+        for window in (len(pcm) + _MARGIN, max(len(pcm) + _MARGIN, _SAFE_WINDOW)):
+            if not wanted():
+                return None
+            states = self._encode(pcm, window)
+            if not wanted():
+                return None
+            result = self._decode(states, lang, len(pcm))
+            if not result.looped:
+                break
+        return result
+
+    def glance(self, pcm: Pcm, lang: str) -> str:
+        """A cheap reading, for captions: one pass, and nothing if that goes wrong."""
+        result = self._decode(self._encode(pcm, len(pcm) + _MARGIN), lang, len(pcm))
+        return "" if result.looped else result.text
+
+    def _encoded_silence(self, folder: Path) -> Pcm:
+        # A click sets the level that the spectrogram's floor is measured from, as speech would.
+        click = np.random.default_rng(0).normal(0, 0.05, 1600).astype(np.float32)
+        return self._encode(click, _FULL_WINDOW)
+
+    def _encode(self, pcm: Pcm, window: int) -> Pcm:
+        mel = self._features(np.concatenate([pcm, silence(_STATE)]))
+        padded = np.full((len(mel), window // _STATE * 2), max(mel.max() - 2, -1.5), np.float32)
+        padded[:, : mel.shape[1]] = mel
+        states = self._model.encode(_view(padded), to_cpu=True)
+        return np.array(states.to(ctranslate2.DataType.float32))[0]  # type: ignore[no-any-return]
+
+    def _decode(self, states: Pcm, lang: str, samples: int) -> Transcription:
+        after = self._silence[len(states) : len(states) + _SILENT_STATES]
+        most = 12 + _TOKENS_A_SECOND * samples // HEARING_RATE
+        (result,) = self._model.generate(
+            _view(np.concatenate([states, after])),
+            [["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]],
+            beam_size=1,
+            max_length=min(2 * most, 448),  # CTranslate2 keeps half for the prompt
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = result.sequences_ids[0]
+        text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
+        looped = len(tokens) >= most or _repeats(text)
+        return Transcription(text, result.scores[0], result.no_speech_prob, looped)
+
+
+def _view(array: Pcm) -> ctranslate2.StorageView:
+    return ctranslate2.StorageView.from_array(array[np.newaxis])
+
+
+def _repeats(text: str) -> bool:
+    """Whether the text starts over, or is too regular to be speech."""
+    letters = "".join(filter(str.isalnum, text.casefold()))
+    opening = letters[: max(2, min(12, len(letters) // 2))]
+    starts_over = len(letters) >= 4 and opening in letters[len(opening) :]
+    return starts_over or len(text.encode()) > 2.4 * len(zlib.compress(text.encode()))
