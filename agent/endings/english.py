@@ -1,6 +1,7 @@
 """English endings, read from the last few words and the shape of the last clause."""
 
 import re
+from itertools import groupby, pairwise, takewhile
 
 from agent.endings import english_words as en
 from agent.endings.grammar import Grammar, is_made_of, words
@@ -17,7 +18,8 @@ _CLOSING_PHRASE = re.compile(
         | not\ (?:really|always|quite|usually|often) | (?:at|that's|it|them|you)\ all
         | (?:and\ so|from\ now|later|what's\ going|right|spot)\ on | (?:'d|would)\ love\ to
         | (?:so|neither|nor)\ (?:do|did|am|have|can|was|would)\ \w+ | as\ well | a\ while
-        | ^i\ (?:see|guess|suppose|bet|do|did|will) | (?:let's|we'll)\ (?:see|go) | keep\ going
+        | i\ (?:see|guess|suppose|bet)
+        | ^(?:i|it)\ (?:do|does|did|will) | (?:let's|we'll)\ (?:see|go) | keep\ going
         | (?:don't|can't)\ (?:remember|say|tell) | you\ (?:like|want|wish) | let\ me\ know
     )$""",
     re.VERBOSE,
@@ -25,21 +27,33 @@ _CLOSING_PHRASE = re.compile(
 # Open, although their last word is usually a fine one to end on.
 _OPENING_PHRASE = re.compile(
     r"""\b(?:
-        (?<!do\ )(?<!did\ )(?<!as\ )you\ know | ^(?:do|did)\ you\ know | i\ mean
+        (?<!do\ )(?<!did\ )(?<!as\ )you\ know | (?:^do|did)\ you\ know(?:\ that)? | i\ mean
         | for\ (?:example|instance) | by\ the\ way | to\ be\ honest | in\ fact | even\ though
-        | (?:is|was|think|thinking|thought|said|heard|read|feel|so|fact|realized|me)\ that
+        | (?:(?<!what\ )(?<!who\ )(?:is|was)|think|thinking|thought|said|heard|read|feel)\ that
         | (?:think|feel)\ (?:of|about) | (?:what|how)\ about | how\ (?:many|much|long|often)
         | (?:and|but)\ (?:then|now|after\ that) | (?:your|my)\ favou?rite | you\ please
         | (?:wondering|wonder|me|about|and)\ (?:what|how|why|where|who)
         | (?:figure|find|found|turns|turned)\ out | (?:pick|picked|ended|set)\ up
-        | (?:going|want|wanted|went|used|trying|need)\ (?:too|two|2)  # a misheard "to"
+        | (?:going|want|wanted|went|used|trying|need|is)\ (?:too|two|2)  # a misheard "to"
+        | i'm\ (?:pretty\ |quite\ )?(?:sure|afraid) | ^let\ me\ (?:see|think)
         | mr|mrs|dr | ^it | ^there
     )$""",
     re.VERBOSE,
 )
-_ALWAYS_OPEN = en.FILLERS | en.CONJUNCTIONS | en.DETERMINERS | en.DEGREE | words("which whose")
+_SUBORDINATE = re.compile(
+    r"""(?:(?:back|even|ever|right|just|only)\ )?(?:
+        if | when | whenever | while | although | though | because | since | unless | until | once
+        | after | before | whereas | as\ (?:soon|long|far)\ as | as(?=\ (?:i|we|he|she|they)\b)
+        | (?:every|each|by\ the|(?:the\ )?(?:first|last|next))\ time | the\ moment | in\ case
+    )(?![\w'])""",
+    re.VERBOSE,
+)
+_ALWAYS_OPEN = en.FILLERS | en.CONJUNCTIONS | en.DETERMINERS | en.DEGREE | en.HALF_PHRASES
 _NOUN_OPENERS = en.DETERMINERS | en.PRONOUN_DETERMINERS
-_CLAUSE_OPENERS = words("but because although if when whenever unless think guess")
+_CLAUSE_OPENERS = words("but because although if when unless that how why where think guess")
+_RELATIVES = en.SUBJECTS | words("you who that which where")
+_OBJECT_TAKERS = en.VERBS | en.PREPOSITIONS | words("all what's who's how's why's than")
+_BEFORE_A_VERB = en.PRONOUNS - {"it"} | en.AUXILIARIES | _ALWAYS_OPEN | en.ADVERBS | {"to"}
 
 
 def _is_unfinished(text: str) -> bool:
@@ -55,7 +69,8 @@ def _is_unfinished(text: str) -> bool:
     return (
         _OPENING_PHRASE.search(" ".join(clause)) is not None
         or _last_word_dangles(said, clause, asked)
-        or (not asked and _lacks_main_clause(clause, sentence))
+        or _ends_on_a_subject(clause)
+        or _lacks_main_clause(clause, sentence)
     )
 
 
@@ -64,90 +79,111 @@ def _last_word_dangles(said: list[str], clause: list[str], asked: bool) -> bool:
     if last in _ALWAYS_OPEN or _CONTRACTION.fullmatch(last):
         return True
     if last in en.PRONOUNS:
-        if before in en.AUXILIARIES:  # "How are they?" and "..., isn't it?", but not "Can you"
-            return earlier in ("", "how", "why", "when", "where", "what") and (
-                before not in en.BE and (earlier != "" or last != "it")
-            )
-        return last in en.SUBJECTS or (before in _CLAUSE_OPENERS and not asked)
+        return _pronoun_dangles(earlier, before, last, asked)
     if last in ("me", "us"):
         return before in en.DITRANSITIVE and not _has_gap(clause)
-    if last in en.ADVERBS or last in en.LEAD_INS:
+    if last == "that":  # "I like that", but "a place that"
+        return bool(before) and before not in _OBJECT_TAKERS
+    if last in en.ADVERBS | en.LEAD_INS:
         return _adverb_dangles(before, last)
-    if last in en.ADJECTIVES:
+    if last in en.ADJECTIVES or (before in en.DETERMINERS and last.endswith(en.ADJECTIVE_ENDINGS)):
         return _adjective_dangles(clause)
-    if last in ("some", "any", "another", "each"):
-        return True
     if before in en.DETERMINERS:  # a noun, whatever else it could be: "a call", "the can"
-        return last in ("lot", "couple", "kind", "sort") and earlier in en.BE | en.PREPOSITIONS
+        return last in ("lot", "couple", "bunch") and earlier in en.BE | en.PREPOSITIONS
     if last in en.AUXILIARIES:
-        is_short_answer = before in en.PRONOUNS and (
-            not en.ANSWERS.isdisjoint(said[-5:-2]) or last in ("do", "does", "did")
-        )
-        return not (is_short_answer or (_has_gap(clause) and _can_strand(before, last)))
+        is_short_answer = before in en.PRONOUNS and not en.ANSWERS.isdisjoint(said[-5:-2])
+        can_strand = before in en.PRONOUNS | words("that this to") or last in ("do", "been")
+        return not (is_short_answer or (can_strand and _has_gap(clause)))
     if last in en.PREPOSITIONS:
-        is_particle = last in en.PARTICLES and before in en.PHRASAL_VERBS | words("it them me you")
-        return not (is_particle or _has_gap(clause))
+        return _preposition_dangles(clause)
     if last in en.TRANSITIVE:
         is_passive = before in en.BE and last.endswith("ed") and last not in ("called", "named")
-        return not (last in en.OPTIONALLY_TRANSITIVE or is_passive or _has_gap(clause))
+        return not (is_passive or last in en.OPTIONALLY_TRANSITIVE or _has_gap(clause))
     return False
 
 
 def _has_gap(clause: list[str]) -> bool:
     """Whether the object came first, as in "Where are you from?" or "That's what I need"."""
-    if clause[0] == "what" and clause[1:2] == ["i"]:  # "What I want is" has yet to say it
+    if clause[:2] == ["what", "i"]:  # "What I want" has yet to say it
         return False
-    recent = (word.partition("'")[0] for word in clause[-9:-1])
-    return any(word in en.QUESTION_WORDS - {"when", "why", "which"} for word in recent)
+    return any(word.partition("'")[0] in en.FRONTED for word in clause[-9:-1])
 
 
-def _can_strand(before: str, auxiliary: str) -> bool:
-    """True of "where it is" and "what to do", not of "what is"."""
-    return before in en.PRONOUNS | words("that this to") or auxiliary in ("do", "be", "been")
+def _pronoun_dangles(earlier: str, before: str, pronoun: str, asked: bool) -> bool:
+    if before in en.BE:  # "How are they?" and "..., isn't it?", but not "Are you"
+        return not (earlier or asked)
+    if before in en.AUXILIARIES:  # "I did it", but not "Why do you"
+        return pronoun != "it" and (earlier in en.QUESTION_WORDS | {""} or not asked)
+    return pronoun in en.SUBJECTS or (before in _CLAUSE_OPENERS | {"and"} and not asked)
+
+
+def _preposition_dangles(clause: list[str]) -> bool:
+    earlier, before, last = ["", "", *clause][-3:]
+    if last in en.PARTICLES and en.PHRASAL_VERBS.intersection((earlier, before)):
+        return False
+    if last == "to" and before not in en.BEFORE_STRANDED_TO:
+        return True
+    if last in ("like", "about", "from"):  # "What is the weather like?"
+        return not _has_gap(clause)
+    # "What is it for?", but not "What is a good recipe for"
+    return not _has_gap(clause) or not en.DETERMINERS.isdisjoint(clause[-4:])
 
 
 def _adverb_dangles(before: str, adverb: str) -> bool:
     if not before:
-        return adverb in en.LEAD_INS or adverb in ("just", "especially")
-    return (
-        adverb in ("so", "just", "especially")
-        or before in en.SUBJECTS | en.AUXILIARIES | en.CONJUNCTIONS | en.DETERMINERS | en.ADVERBS
-        or before == "to"
-        or _CONTRACTION.fullmatch(before) is not None
-    ) and adverb not in ("well", "then")
+        return adverb in en.LEAD_INS
+    if adverb in ("well", "then"):
+        return False
+    return before in _BEFORE_A_VERB or _CONTRACTION.fullmatch(before) is not None
 
 
 def _adjective_dangles(clause: list[str]) -> bool:
     """True of "a really nice", which awaits its noun, and not of "it is really nice"."""
+    if tuple(clause[-2:]) in en.ADJECTIVES_AS_NOUNS:
+        return False
     modifiers = en.ADJECTIVES | en.DEGREE | en.ADVERBS
-    head = next((word for word in reversed(clause) if word not in modifiers), "")
-    if clause[-1] in en.STANDALONE_ADJECTIVES and head == clause[-2:][0]:
-        return head in en.DETERMINERS and clause[-1] not in ("best", "worst", "same", "most", "own")
-    return head in en.DETERMINERS | words("some any another this these of with")
+    head = next((word for word in reversed(clause[:-1]) if word not in modifiers), "")
+    return head in en.DETERMINERS | words("some any another this these those his her of with")
 
 
 def _lacks_main_clause(clause: list[str], sentence: str) -> bool:
     first = clause[0]
-    if first in en.SUBORDINATORS and not en.AUXILIARIES.intersection(clause[1:2]):
-        subjects = sum(word.partition("'")[0] in en.SUBJECTS | {"you", "it"} for word in clause[2:])
-        return not subjects and "," not in sentence.partition(first)[2]
+    if opening := _SUBORDINATE.match(" ".join(clause)):
+        rest = clause[len(opening[0].split()) :]
+        if en.AUXILIARIES.intersection(rest[:1]):  # "When is it?"
+            return False
+        subjects = en.SUBJECTS | words("you it let")
+        has_second_subject = any(word.partition("'")[0] in subjects for word in rest[2:-1])
+        return not has_second_subject and "," not in sentence.partition(first)[2]
     if clause[:2] in (["what", "i"], ["all", "i"]):
         return en.BE.isdisjoint(clause)
-    if first in _NOUN_OPENERS | en.SCENE_SETTERS and len(clause) > 1 and not _has_verb(clause):
-        return True
-    # "It was late, but my brother"
+    is_subject = len(clause) > 1 and (first in _NOUN_OPENERS or clause[1] == "and")
+    if is_subject or first in en.SCENE_SETTERS:
+        return _verb_groups(clause) <= _has_relative_clause(clause)
+    return False
+
+
+def _has_relative_clause(clause: list[str]) -> bool:
+    """Whether the first verb only describes the subject, as in "The man who called"."""
+    subject = takewhile(lambda word: word not in en.VERBS, clause[2:])
+    return clause[0] in en.DETERMINERS and not _RELATIVES.isdisjoint(subject)
+
+
+def _ends_on_a_subject(clause: list[str]) -> bool:
+    """True of "It was late, but my brother" and "Did you know that the moon"."""
     joints = [i for i, word in enumerate(clause) if word in _CLAUSE_OPENERS]
     rest = clause[joints[-1] + 1 :] if joints else []
-    return bool(rest) and rest[0] in en.DETERMINERS and not _has_verb(rest)
+    return bool(rest) and rest[0] in en.DETERMINERS and not _verb_groups(rest)
 
 
-def _has_verb(clause: list[str]) -> bool:
-    return any(
-        (word in en.VERBS or word.endswith("ed") or _CONTRACTION.fullmatch(word))
+def _verb_groups(clause: list[str]) -> int:
+    is_verb = (
+        (word in en.VERBS or word.endswith("ed") or bool(_CONTRACTION.fullmatch(word)))
         and not word.endswith("ing")
         and before not in en.DETERMINERS | {"to"}
-        for before, word in zip(["", *clause], clause, strict=False)
+        for before, word in pairwise(["", *clause])
     )
+    return sum(verb for verb, _ in groupby(is_verb))
 
 
 def _squeeze(text: str) -> str:
@@ -157,11 +193,12 @@ def _squeeze(text: str) -> str:
 
 # Hums and laughs run together, as in "hahaha". Words must stand apart.
 _NOISES = frozenset(map(_squeeze, en.BACKCHANNELS)) | words("ha he hm mh")
-_REFUSAL = re.compile(r"\b(?:uh[- ]uh|mm-mm)\b|^(?:h?[ue]h|he)\W*$(?<=\?)|^he\W*$")
+# "Uh-uh" is a no, "Huh?" asks for a repeat, and "He" begins a sentence.
+_OBJECTION = re.compile(r"\buh[- ]uh\b(?![- ]huh)|^(?:huh|eh)\?|^he\W*$")
 
 
 def _is_backchannel(text: str) -> bool:
-    return not _REFUSAL.search(text) and is_made_of(_squeeze(text), _NOISES)
+    return not _OBJECTION.search(text) and is_made_of(_squeeze(text), _NOISES)
 
 
 GRAMMAR = Grammar(_is_unfinished, _is_backchannel)

@@ -19,11 +19,9 @@ OPENERS = FILLERS | words(
 )
 ANSWERS = words("yes yeah yep no nope sure course certainly definitely really indeed too")
 
-SUBORDINATORS = words(
-    "if when whenever while although because since unless until once after before whereas"
-)
-CONJUNCTIONS = (SUBORDINATORS - words("before after once since while")) | words(
-    "and but or nor whether than cause cuz plus except"
+CONJUNCTIONS = words(
+    """and but or nor whether than cause cuz plus except if when whenever although because unless
+    until whereas"""
 )
 DETERMINERS = words("a an the my your our their its every")
 # These can also stand alone: "I like that".
@@ -31,6 +29,8 @@ PRONOUN_DETERMINERS = words("this that these those his her some any another one 
 SUBJECTS = words("i he she we they")
 PRONOUNS = SUBJECTS | words("you it there")
 QUESTION_WORDS = words("what who whom which where when why how whose whatever")
+FRONTED = words("what who whom which where whatever how than")
+HALF_PHRASES = words("which whose some any another each so just especially however")
 PREPOSITIONS = words(
     """about across against along among around as at behind beside between by despite during for
     from in including into like near of on onto per regarding through till to toward towards under
@@ -38,6 +38,7 @@ PREPOSITIONS = words(
 )
 # Verbs that make a whole with "on", "in", "by", "around" and so on.
 PHRASAL_VERBS = words("come came go hold hang carry move moving log sign stop drop fit give")
+BEFORE_STRANDED_TO = words("listen listening talk talking speak speaking forward up been go belong")
 PARTICLES = words("on in by around along through across behind")
 
 BE = words("am is are was were be been being isn't aren't wasn't weren't")
@@ -64,31 +65,36 @@ LEAD_INS = words(
 ADJECTIVES = words(
     """good bad great nice big small little large huge tiny new old young long short high low best
     worst better worse favorite favourite first second third last next other same different whole
-    entire main only few several real important interesting amazing beautiful lovely wonderful
-    funny weird strange cool hot cold warm easy hard difficult simple quick quiet busy cheap
-    expensive special certain local recent early late older younger bigger biggest most more own
-    red blue green black white yellow brown cute fun terrible awful delicious famous popular fresh
-    perfect typical usual previous particular crazy happy sad tough rough strong healthy"""
+    entire main only few several real important interesting amazing beautiful lovely wonderful funny
+    weird strange cool hot cold warm easy hard difficult simple quick quiet busy cheap expensive
+    special certain local recent early late older younger bigger biggest most more own red blue
+    green black white yellow brown cute fun terrible awful delicious famous popular fresh perfect
+    typical usual previous particular crazy happy sad tough rough strong healthy"""
 )
-STANDALONE_ADJECTIVES = words("best worst same first last most more own other little few cold")
+ADJECTIVE_ENDINGS = ("ous", "ful", "less", "est", "able", "ible", "ish", "ical", "onal", "ly")
+ADJECTIVES_AS_NOUNS = frozenset(
+    (
+        *(("the", word) for word in ("best", "worst", "same", "most", "rest", "forest", "table")),
+        *(("a", word) for word in ("little", "few", "cold", "rest", "test", "fish", "family")),
+        *(("my", word) for word in ("best", "own", "family")),
+    )
+)
 
 # Verbs that seldom end a sentence, since an object or a complement is due.
 TRANSITIVE = _inflected(
     """like love enjoy prefer hate want need make take get give bring buy find put use tell say ask
     visit watch see meet keep feel become seem think wonder guess suppose hope wish believe realize
     realise notice decide plan consider try start name call mention include involve recommend
-    suggest describe discuss pick choose spend send wear build create order finish miss remind
-    mean let have go learn play fix catch carry hold add check own expect discover receive
-    remember imagine explain share avoid figure look sound hear borrow invite adopt"""
+    suggest describe discuss pick choose spend send wear build create order finish miss remind mean
+    let have go learn play fix catch carry hold add check own expect discover receive remember
+    imagine explain share avoid figure look sound hear borrow invite adopt listen rely belong
+    contain require cause allow prepare bake grab suspect assume"""
 ) | words(
     """made took taken got gotten gave given brought bought found told said saw seen met kept felt
     became thought chose spent sent wore built meant went caught held heard ate"""
 )
 # Some of those may end a sentence after all: "I'd like to try", "it's time to go".
-OPTIONALLY_TRANSITIVE = words(
-    "go try start play learn see finish watch visit check remember imagine explain share hear "
-    "playing learning watching asking sharing trying"
-)
+OPTIONALLY_TRANSITIVE = words("go start imagine playing learning asking sharing listening")
 # "Tell me" still lacks what is to be told.
 DITRANSITIVE = _inflected("tell give show ask remind make let send teach bring") | words(
     "told gave made sent taught brought"
@@ -97,21 +103,21 @@ VERBS = (
     AUXILIARIES
     | TRANSITIVE
     | _inflected(
-        """know live work come run eat drink sleep read write speak talk sit stand walk help hurt
-        open close stop end change win lose cost taste smell rock suck matter happen move stay
-        leave drive sing cook teach grow fall break pay rise bark rain show agree depend"""
+        """know forget live work come run eat drink sleep read write speak talk sit stand walk help hurt
+    open close stop end change win lose cost taste smell rock suck matter happen move stay leave
+    drive sing cook teach grow fall break pay rise bark rain show agree depend"""
     )
     | words(
-        """knew came ran drank slept wrote spoke sat stood won lost left drove sang taught grew
-        fell broke paid rose shook began flew threw woke forgot sold hit quit cut set beat blew"""
+        """knew came ran drank slept wrote spoke sat stood won lost left drove sang taught grew fell
+    broke paid rose shook began flew threw woke forgot sold hit quit cut set beat blew"""
     )
 )
 
 BACKCHANNELS = words(
-    """yeah yea ya yah yep yup yes right alright okay ok k kay sure true totally exactly indeed
-    absolutely definitely cool nice great good fine neat awesome amazing interesting wow whoa woah
-    really gotcha gosh oh ah aw uh um er m hm mhm hum aha uhuh ahuh ha hah he heh ho hu o lol
-    laugh laughs laughter laughing chuckles giggles sighs"""
+    """yeah yea ye yay ya yah yep yup yes right alright okay ok k kay sure true totally exactly
+    indeed absolutely definitely cool nice great good fine neat awesome amazing interesting wow whoa
+    woah really gotcha gosh oh ah aw uh um er m hm mhm nhm hum aha uhuh ahuh ha hah he heh ho hu o
+    lol laugh laughs laughter laughing chuckles giggles sighs"""
 ) | frozenset(
     (
         *("uh huh", "ah huh", "a huh", "a ha", "i see", "i know", "got it", "all right", "go on"),
