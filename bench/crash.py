@@ -7,6 +7,7 @@ must hold exactly what the acknowledged steps lead to, or that plus the one step
 A killed process leaves the system's page cache intact, so this says nothing about power cuts.
 """
 
+import asyncio
 import itertools
 import multiprocessing
 import random
@@ -60,29 +61,33 @@ def plan(seed: int, saved: frozenset[str]) -> Iterator[Step]:
         yield Step(action, "favorite_topic", topic, saved)
 
 
-def perform(store: Store, step: Step, request_id: str) -> None:
+async def perform(store: Store, step: Step, request_id: str) -> None:
     if step.action == "wipe":
-        store.forget_all(OWNER)
+        await store.forget_all(OWNER)
     elif step.action == "forget":
-        store.forget(
-            OWNER, next(p.id for p in store.snapshot(OWNER).saved if p.value == step.value)
-        )
+        saved = (await store.snapshot(OWNER)).saved
+        await store.forget(OWNER, next(p.id for p in saved if p.value == step.value))
     else:
         proposal = Proposal(step.key, step.value, f"I like {step.value}")
         request = Request(OWNER, request_id, "turn")
-        outcome = store.admit(request, [proposal], (), store.begin_extraction(OWNER) or 0)
+        outcome = await store.admit(
+            request, [proposal], (), await store.begin_extraction(OWNER) or 0
+        )
         [candidate] = outcome.proposed + outcome.restated
         decide = store.accept if step.action == "save" else store.reject
-        decide(OWNER, candidate.candidate_id)
-    store.scrub(patience=1)
+        await decide(OWNER, candidate.candidate_id)
+    await store.scrub(patience=1)
 
 
 def work(path: Path, seed: int, saved: frozenset[str], pipe: Connection) -> None:
-    store = SqliteStore(path)
-    pipe.send_bytes(b"ready")
-    for number, step in enumerate(plan(seed, saved)):
-        perform(store, step, f"{seed}-{number}")
-        pipe.send_bytes(b"done")
+    async def steps() -> None:
+        async with SqliteStore.open(path) as store:
+            pipe.send_bytes(b"ready")
+            for number, step in enumerate(plan(seed, saved)):
+                await perform(store, step, f"{seed}-{number}")
+                pipe.send_bytes(b"done")
+
+    asyncio.run(steps())
 
 
 def kill_at_work(path: Path, seed: int, saved: frozenset[str], delay: float) -> int:
@@ -117,16 +122,17 @@ _HALF_DONE = """
 """
 
 
-def audit(path: Path, allowed: list[frozenset[str]]) -> tuple[frozenset[str], list[str]]:
+async def audit(path: Path, allowed: list[frozenset[str]]) -> tuple[frozenset[str], list[str]]:
     """What is saved now, and the faults found."""
     try:
-        with closing(SqliteStore(path)) as store, closing(sqlite3.connect(path)) as db:
-            snapshot = store.snapshot(OWNER)
-            whole = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            half_done = db.execute(_HALF_DONE).fetchall()
+        async with SqliteStore.open(path) as store:
+            snapshot = await store.snapshot(OWNER)
+            with closing(sqlite3.connect(path)) as db:
+                whole = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+                half_done = db.execute(_HALF_DONE).fetchall()
             disk = b"".join(file.read_bytes() for file in path.parent.iterdir())
             for candidate in snapshot.pending:
-                store.reject(OWNER, candidate.candidate_id)
+                await store.reject(OWNER, candidate.candidate_id)
     except StoreError:
         return frozenset(), [FAULTS[0]]
     saved = frozenset(preference.value for preference in snapshot.saved)
@@ -144,7 +150,7 @@ def crash(folder: Path, kills: int) -> tuple[int, Counter[str]]:
     for seed in range(kills):
         done = kill_at_work(path, seed, saved, rng.uniform(0, LONGEST_RUN))
         states = [saved, *(s.saved_after for s in itertools.islice(plan(seed, saved), done + 1))]
-        saved, found = audit(path, allowed=states[-2:])
+        saved, found = asyncio.run(audit(path, allowed=states[-2:]))
         steps += done
         faults.update(found)
     return steps, faults

@@ -6,10 +6,9 @@ It outlives every call: its failures cannot cancel a call, nor a hang-up cancel 
 import asyncio
 import logging
 import uuid
-from collections.abc import AsyncIterator, Callable, Collection, Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, suppress
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -51,14 +50,12 @@ class Memory:
     def __init__(
         self,
         store: Store,
-        thread: ThreadPoolExecutor,
         extractor: PreferenceExtractor,
         clock: Clock,
         deadline: float,
     ) -> None:
         self.now = clock
         self._store = store
-        self._thread = thread
         self._extractor = extractor
         self._deadline = deadline
         self._subscribers = Subscribers()
@@ -77,10 +74,8 @@ class Memory:
         clock: Clock = utc_now,
         deadline: float = EXTRACTION_DEADLINE,
     ) -> AsyncIterator[Self]:
-        loop = asyncio.get_running_loop()
-        with ThreadPoolExecutor(1, thread_name_prefix="memory") as thread:
-            store = await loop.run_in_executor(thread, partial(SqliteStore, path, clock=clock))
-            memory = cls(store, thread, extractor, clock, deadline)
+        async with SqliteStore.open(path, clock=clock) as store:
+            memory = cls(store, extractor, clock, deadline)
             polling = asyncio.create_task(memory._poll())
             try:
                 yield memory
@@ -88,7 +83,7 @@ class Memory:
                 await memory._close(polling)
 
     async def snapshot(self, user: str) -> Snapshot:
-        return await self._call(self._store.snapshot, user)
+        return await self._store.snapshot(user)
 
     def subscribe(self, user: str, subscriber: Subscriber) -> Callable[[], None]:
         """Hear of each change, from any process. A write returns after its subscribers ran."""
@@ -110,9 +105,7 @@ class Memory:
         """Start extraction. `refused` holds fingerprints, and may grow until extraction ends."""
         request = Request(user, request_id or uuid.uuid4().hex, turn_id)
         ahead = [task for task, owner in self._extractions.items() if owner == user]
-        # Queued here, not in the task, so that any later forgetting comes after it.
-        begun = self._call(self._store.begin_extraction, user)
-        task = asyncio.create_task(self._extract(request, text, lang, refused, begun, ahead))
+        task = asyncio.create_task(self._extract(request, text, lang, refused, ahead))
         self._extractions[task] = user
         task.add_done_callback(self._extractions.pop)
         return task
@@ -144,10 +137,10 @@ class Memory:
         return await self._write(name, self._store.add_user, name)
 
     async def users(self) -> list[User]:
-        return await self._call(self._store.users)
+        return await self._store.users()
 
     async def user_for_token(self, token: str) -> str | None:
-        return await self._call(self._store.user_for_token, token)
+        return await self._store.user_for_token(token)
 
     async def revoke(self, name: str) -> bool:
         return await self._write(name, self._store.revoke, name)
@@ -170,11 +163,11 @@ class Memory:
         text: str,
         lang: Lang,
         refused: Collection[bytes],
-        begun: asyncio.Future[int | None],
         ahead: list[asyncio.Task[Outcome]],
     ) -> Outcome:
         try:
-            if (forgettings := await begun) is None:
+            # The first step, so that any forgetting asked for after `propose` queues behind it.
+            if (forgettings := await self._store.begin_extraction(request.user_id)) is None:
                 return Outcome()
             if len(ahead) >= MAX_EXTRACTIONS:
                 raise ExtractionError("busy")
@@ -183,8 +176,7 @@ class Memory:
             if ahead:  # a slow answer about an older turn must not overrule a newer turn
                 await asyncio.wait(ahead)
             return await self._write(
-                request.user_id,
-                lambda: self._store.admit(request, verdicts, tuple(refused), forgettings),
+                request.user_id, self._store.admit, request, verdicts, refused, forgettings
             )
         except Exception as error:
             await self._report_failure(request, error)
@@ -209,30 +201,17 @@ class Memory:
             case _:  # its message could hold the user's words
                 log.error("Extraction %s failed with %s", request.request_id, type(error).__name__)
                 reason = "error"
-        user, event = request.user_id, "extraction_failed"
         try:
-            await self._write(user, self._store.record, request, event, reason)
-        except StoreError:
-            unstored = StoredEvent(
-                event,
-                self.now(),
-                user,
-                None,
-                request.request_id,
-                request.source_turn_id,
-                None,
-                reason,
-            )
+            await self._write(request.user_id, self._store.record_failure, request, reason)
+        except StoreError:  # it cannot be stored, but the user can still be told
+            event = StoredEvent("extraction_failed", self.now(), **asdict(request), reason=reason)
             with suppress(StoreError):
-                await self._publish({user}, [unstored])
-
-    def _call(self, operation: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._thread, operation, *arguments)
+                await self._publish({request.user_id}, [event])
 
     async def _write(
         self,
         user: str | None,
-        operation: Callable[..., T],
+        operation: Callable[..., Awaitable[T]],
         *arguments: object,
         patience: float = SCRUB_PATIENCE,
     ) -> T:
@@ -240,23 +219,20 @@ class Memory:
 
         async def steps() -> T:
             async with self._writing:
-                result = await self._call(operation, *arguments)
+                result = await operation(*arguments)
                 with suppress(StoreError):  # the commit stands, and the next poll catches up
-                    await self._call(self._store.scrub, patience)
+                    await self._store.scrub(patience)
                     await self._announce(user)
                 return result
 
-        return await asyncio.shield(self._detach(steps()))
-
-    def _detach(self, steps: Coroutine[None, None, T]) -> asyncio.Task[T]:
-        task = asyncio.create_task(steps)
+        task = asyncio.create_task(steps())
         self._writes.add(task)
         task.add_done_callback(self._writes.discard)
-        return task
+        return await asyncio.shield(task)
 
     async def _announce(self, writer: str | None) -> None:
-        elsewhere = await self._call(self._store.changed_elsewhere)
-        news = await self._call(self._store.news)
+        elsewhere = await self._store.changed_elsewhere()
+        news = await self._store.news()
         touched = {writer, *(event.user_id for event in news)}
         listening = self._subscribers.users
         await self._publish(listening if elsewhere else listening & touched, news)
@@ -284,7 +260,4 @@ class Memory:
         abandoned = [polling, *self._extractions]
         for task in abandoned:
             task.cancel()
-        try:
-            await asyncio.wait([*abandoned, *self._writes])
-        finally:
-            self._thread.submit(self._store.close)
+        await asyncio.wait([*abandoned, *self._writes])

@@ -2,16 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import Annotated
 
 import typer
 
 from agent.cli.options import DbOption, JsonOption, fail, settings_from
-from memory.store import Store, StoreError, UserError
-from memory.store.file import LOCK_WAIT
-from memory.store.sqlite import SqliteStore
+from agent.cli.store import blocking, finish_erasing, open_store
 
 app = typer.Typer(help="Let other people, and your own phone, sign in.", no_args_is_help=True)
 
@@ -22,7 +18,8 @@ PublicUrlOption = Annotated[
 
 
 @app.command(epilog="Example: oboete user add owner --public-url https://oboete.example")
-def add(
+@blocking
+async def add(
     name: Name, public_url: PublicUrlOption = None, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
     """Print a sign-in link and its QR code. For a known user, this replaces the old link."""
@@ -34,8 +31,8 @@ def add(
     page = settings.public_url or own_url(settings.host, settings.port, bool(settings.tls_cert))
     if not is_origin(page):
         fail("--public-url must be like https://oboete.example, with no path.", status=2)
-    with _open(db, create=True) as store:
-        token = store.add_user(name)
+    async with open_store(db, create=True) as store:
+        token = await store.add_user(name)
     # Browsers do not send a fragment, so the token reaches no log, not even a proxy's.
     link = f"{page.rstrip('/')}/#token={token}"
     if as_json:
@@ -48,10 +45,11 @@ def add(
 
 
 @app.command("list")
-def list_users(db: DbOption = None, as_json: JsonOption = False) -> None:
+@blocking
+async def list_users(db: DbOption = None, as_json: JsonOption = False) -> None:
     """Show the users, and who has a working link."""
-    with _open(db) as store:
-        users = store.users()
+    async with open_store(db) as store:
+        users = await store.users()
     if not users and not as_json:
         typer.echo("There are no users yet.")
     for user in users:
@@ -70,16 +68,17 @@ def list_users(db: DbOption = None, as_json: JsonOption = False) -> None:
 
 
 @app.command()
-def revoke(name: Name, db: DbOption = None, as_json: JsonOption = False) -> None:
+@blocking
+async def revoke(name: Name, db: DbOption = None, as_json: JsonOption = False) -> None:
     """Make a user's link useless, and end their calls. What they saved stays."""
-    with _open(db) as store:
-        _require(store, name)
-        store.revoke(name)
+    async with open_store(db, name) as store:
+        await store.revoke(name)
     typer.echo(json.dumps({"revoked": name}) if as_json else f"Revoked the link of {name!r}.")
 
 
 @app.command()
-def remove(
+@blocking
+async def remove(
     name: Name,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="At a terminal, do not ask first.")
@@ -88,32 +87,10 @@ def remove(
     as_json: JsonOption = False,
 ) -> None:
     """Revoke a user, and erase for good all that is kept about them."""
-    with _open(db) as store:
-        _require(store, name)
+    async with open_store(db, name) as store:
         if not yes and sys.stdin.isatty():
-            saved = len(store.snapshot(name).saved)
+            saved = len((await store.snapshot(name)).saved)
             typer.confirm(f"Erase {name!r} ({saved} saved)?", abort=True, err=True)
-        store.remove_user(name)
+        await store.remove_user(name)
         typer.echo(json.dumps({"removed": name}) if as_json else f"Removed {name!r}.")
-        if not store.scrub(patience=LOCK_WAIT):
-            fail(
-                "their words are still in the file's bytes: another program is reading it, or the"
-                " disk is full. A running Oboete erases them as soon as it can; so does the next"
-                " `oboete user list`."
-            )
-
-
-@contextmanager
-def _open(db: DbOption, *, create: bool = False) -> Iterator[Store]:
-    try:
-        with closing(SqliteStore(settings_from(db=db).db, create=create)) as store:
-            yield store
-    except UserError as error:
-        fail(error, status=2)
-    except StoreError as error:
-        fail(error)
-
-
-def _require(store: Store, name: str) -> None:
-    if name not in {user.user_id for user in store.users()}:
-        fail(f"there is no user {name!r}. See `oboete user list`.")
+        await finish_erasing(store)

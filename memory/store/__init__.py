@@ -1,6 +1,6 @@
 """The one interface to storage, and the records that cross it.
 
-Nothing in this package imports pydantic or asyncio: `oboete memory` has to start quickly.
+Nothing in this package imports pydantic: `oboete memory` has to start quickly.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -80,11 +80,11 @@ class StoredEvent:
     event: str
     at: datetime
     user_id: str
-    candidate_id: str | None
-    request_id: str | None
-    source_turn_id: str | None
-    key: str | None
-    reason: str | None
+    candidate_id: str | None = None
+    request_id: str | None = None
+    source_turn_id: str | None = None
+    key: str | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -95,14 +95,14 @@ class User:
 
 
 class Store(Protocol):
-    """Blocking, for one thread. A method that writes is one transaction, or raises StoreError."""
+    """A method that writes is one transaction, or raises StoreError."""
 
-    def snapshot(self, user: str) -> Snapshot: ...
+    async def snapshot(self, user: str) -> Snapshot: ...
 
-    def begin_extraction(self, user: str) -> int | None:
+    async def begin_extraction(self, user: str) -> int | None:
         """The count of forgettings to hand to `admit`, or None while the user has paused memory."""
 
-    def admit(
+    async def admit(
         self,
         request: Request,
         verdicts: Sequence[Proposal | Discarded],
@@ -111,51 +111,48 @@ class Store(Protocol):
     ) -> Outcome:
         """Make candidates of the proposals, unless something was forgotten in the meantime."""
 
-    def record(self, request: Request, event: str, reason: str) -> None:
-        """Note why an extraction gave nothing."""
+    async def record_failure(self, request: Request, reason: str) -> None: ...
 
-    def record_ambiguous(self, user: str, candidate: Candidate) -> None: ...
+    async def record_ambiguous(self, user: str, candidate: Candidate) -> None: ...
 
-    def accept(self, user: str, candidate_id: str) -> Saved | None:
+    async def accept(self, user: str, candidate_id: str) -> Saved | None:
         """None if the candidate is not this user's, is decided, or is overdue."""
 
-    def reject(self, user: str, candidate_id: str) -> bool: ...
+    async def reject(self, user: str, candidate_id: str) -> bool: ...
 
-    def undo(self, user: str, saved: Saved) -> bool:
+    async def undo(self, user: str, saved: Saved) -> bool:
         """Forget what was saved and restore what it displaced. False if it is already gone."""
 
-    def forget(self, user: str, preference_id: str) -> Preference | None: ...
+    async def forget(self, user: str, preference_id: str) -> Preference | None: ...
 
-    def forget_all(self, user: str) -> tuple[Preference, ...]:
+    async def forget_all(self, user: str) -> tuple[Preference, ...]:
         """Forget every preference and expire every candidate. Returns what was saved."""
 
-    def set_paused(self, user: str, paused: bool) -> None: ...
+    async def set_paused(self, user: str, paused: bool) -> None: ...
 
-    def events(
+    async def events(
         self, user: str, *, request_id: str | None = None, turn_id: str | None = None
     ) -> list[StoredEvent]: ...
 
-    def news(self) -> list[StoredEvent]:
+    async def news(self) -> list[StoredEvent]:
         """Everyone's events since the last call, whichever process wrote them."""
 
-    def changed_elsewhere(self) -> bool:
+    async def changed_elsewhere(self) -> bool:
         """Whether another process has written since the last call."""
 
-    def sweep(self) -> None:
+    async def sweep(self) -> None:
         """Expire overdue candidates, and drop old events."""
 
-    def scrub(self, patience: float) -> bool:
+    async def scrub(self, patience: float) -> bool:
         """Remove erased words from the disk. False if that is still owed after so many seconds."""
 
-    def add_user(self, name: str) -> str:
+    async def add_user(self, name: str) -> str:
         """A new sign-in token, kept only as a hash. It replaces any earlier one of that user."""
 
-    def users(self) -> list[User]: ...
+    async def users(self) -> list[User]: ...
 
-    def user_for_token(self, token: str) -> str | None: ...
+    async def user_for_token(self, token: str) -> str | None: ...
 
-    def revoke(self, name: str) -> bool: ...
+    async def revoke(self, name: str) -> bool: ...
 
-    def remove_user(self, name: str) -> bool: ...
-
-    def close(self) -> None: ...
+    async def remove_user(self, name: str) -> bool: ...

@@ -19,8 +19,8 @@ def fingerprint(key: Key, value: str) -> bytes:
     return hashlib.sha256(f"{key}:{folded}".encode()).digest()
 
 
-def twin(proposal: Proposal, among: Iterable[_Held]) -> _Held | None:
-    wanted = fingerprint(proposal.key, proposal.value)
+def twin(wish: Proposal | Preference, among: Iterable[_Held]) -> _Held | None:
+    wanted = fingerprint(wish.key, wish.value)
     return next((held for held in among if fingerprint(held.key, held.value) == wanted), None)
 
 

@@ -10,11 +10,14 @@ class EventLog:
     def __init__(self, file: MemoryFile, clock: Clock) -> None:
         self._run = file.run
         self._clock = clock
-        [(self._last_seen,)] = self._run("SELECT coalesce(max(id), 0) FROM events")
+        self._last_seen = 0
 
-    def add_for_request(self, request: Request, event: str, reason: str) -> None:
+    async def skip_to_end(self) -> None:
+        [(self._last_seen,)] = await self._run("SELECT coalesce(max(id), 0) FROM events")
+
+    async def add_for_request(self, request: Request, event: str, reason: str) -> None:
         """Writes nothing for a user who was removed while the extraction ran."""
-        self._run(
+        await self._run(
             f"INSERT INTO events ({_COLUMNS})"
             " SELECT ?, ?, user_id, NULL, ?, ?, NULL, ? FROM users WHERE user_id = ?",
             event,
@@ -25,10 +28,10 @@ class EventLog:
             request.user_id,
         )
 
-    def add_for_candidate(
+    async def add_for_candidate(
         self, user: str, candidate_id: str, event: str, reason: str | None = None
     ) -> None:
-        self._run(
+        await self._run(
             f"INSERT INTO events ({_COLUMNS})"
             " SELECT ?, ?, user_id, candidate_id, request_id, source_turn_id, key, ?"
             " FROM preference_candidates WHERE user_id = ? AND candidate_id = ?",
@@ -39,8 +42,23 @@ class EventLog:
             candidate_id,
         )
 
-    def trace(self, user: str, request_id: str | None, turn_id: str | None) -> list[StoredEvent]:
-        rows = self._run(
+    async def add_for_forgetting(self, user: str, preference_id: str | None) -> None:
+        """For one preference, or with None for each."""
+        await self._run(
+            f"INSERT INTO events ({_COLUMNS})"
+            " SELECT 'preference_forgotten', ?, c.user_id, candidate_id, request_id,"
+            " source_turn_id, c.key, NULL"
+            " FROM accepted_preferences AS p JOIN preference_candidates AS c USING (candidate_id)"
+            " WHERE p.user_id = ? AND id = coalesce(?, id)",
+            stamp(self._clock()),
+            user,
+            preference_id,
+        )
+
+    async def trace(
+        self, user: str, request_id: str | None, turn_id: str | None
+    ) -> list[StoredEvent]:
+        rows = await self._run(
             f"SELECT {_COLUMNS} FROM events WHERE user_id = ?"
             " AND request_id IS coalesce(?, request_id)"
             " AND source_turn_id IS coalesce(?, source_turn_id) ORDER BY id",
@@ -50,14 +68,14 @@ class EventLog:
         )
         return [StoredEvent(*row) for row in rows]
 
-    def news(self) -> list[StoredEvent]:
+    async def news(self) -> list[StoredEvent]:
         sql = f"SELECT id, {_COLUMNS} FROM events WHERE id > ? ORDER BY id"
-        rows = self._run(sql, self._last_seen)
+        rows = await self._run(sql, self._last_seen)
         if rows:
             self._last_seen = rows[-1][0]
         return [StoredEvent(*row[1:]) for row in rows]
 
-    def drop_old(self) -> None:
+    async def drop_old(self) -> None:
         horizon = stamp(self._clock() - EVENT_LIFETIME)
-        if self._run("SELECT 1 FROM events WHERE at <= ? LIMIT 1", horizon):
-            self._run("DELETE FROM events WHERE at <= ?", horizon)
+        if await self._run("SELECT 1 FROM events WHERE at <= ? LIMIT 1", horizon):
+            await self._run("DELETE FROM events WHERE at <= ?", horizon)

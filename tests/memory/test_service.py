@@ -51,9 +51,9 @@ async def memory(path, extractor):
 
 
 @pytest.fixture
-def elsewhere(memory, path):
+async def elsewhere(memory, path):
     """The same file, as the command line has it."""
-    with closing(SqliteStore(path)) as store:
+    async with SqliteStore.open(path) as store:
         yield store
 
 
@@ -113,7 +113,7 @@ async def test_extraction_has_a_deadline(path, extractor):
 
 async def test_a_locked_file_still_reports_the_failure(memory, events, path):
     await memory.set_paused(OWNER, False)
-    await memory._call(memory._store._run, "PRAGMA busy_timeout = 0")
+    await memory._store._file.run("PRAGMA busy_timeout = 0")
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert await say(memory, "I love jazz") == Outcome()
@@ -142,11 +142,12 @@ async def test_a_slow_older_turn_does_not_overrule_a_newer_one(memory, extractor
 async def test_another_process_defeats_an_extraction_in_flight(
     memory, elsewhere, extractor, path, how
 ):
-    saved = save(elsewhere, "tea")
+    saved = await save(elsewhere, "tea")
     release = extractor.hold("I love zebrafinch")
     task = say(memory, "I love zebrafinch")
-    await memory.snapshot(OWNER)
-    {
+    while not extractor.heard:
+        await asyncio.sleep(0.001)
+    await {
         "forget": lambda: elsewhere.forget(OWNER, saved.preference.id),
         "all": lambda: elsewhere.forget_all(OWNER),
         "pause": lambda: elsewhere.set_paused(OWNER, True),
@@ -200,9 +201,9 @@ async def test_expiry_needs_no_call(memory, path):
 
 
 async def test_subscribers_hear_what_another_process_forgot(memory, elsewhere):
-    saved = save(elsewhere, "jazz")
+    saved = await save(elsewhere, "jazz")
     await memory.refresh()
-    elsewhere.forget(OWNER, saved.preference.id)
+    await elsewhere.forget(OWNER, saved.preference.id)
     change = await next_change(memory)
     assert [event.event for event in change.events] == ["preference_forgotten"]
     assert (change.snapshot.saved, change.snapshot.forgettings) == ((), 1)

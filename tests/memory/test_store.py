@@ -25,8 +25,8 @@ def clock():
 
 
 @pytest.fixture
-def store(path, clock):
-    with closing(SqliteStore(path, clock=clock)) as store:
+async def store(path, clock):
+    async with SqliteStore.open(path, clock=clock) as store:
         yield store
 
 
@@ -37,30 +37,30 @@ def shell(store, path):
         yield db
 
 
-def saved_values(store, user=OWNER):
-    return [preference.value for preference in store.snapshot(user).saved]
+async def saved_values(store, user=OWNER):
+    return [preference.value for preference in (await store.snapshot(user)).saved]
 
 
-def last_reason(store):
-    return store.events(OWNER)[-1].reason
+async def last_reason(store):
+    return (await store.events(OWNER))[-1].reason
 
 
-def test_only_acceptance_saves(store):
-    jazz, chess = pend(store, "jazz"), pend(store, "chess")
-    assert saved_values(store) == []
-    assert store.reject(OWNER, chess.candidate_id)
-    saved = store.accept(OWNER, jazz.candidate_id)
-    assert store.snapshot(OWNER) == Snapshot(saved=(saved.preference,))
-    assert store.accept(OWNER, chess.candidate_id) is None
-    assert store.accept(OWNER, jazz.candidate_id) is None
-    assert not store.reject(OWNER, jazz.candidate_id)
+async def test_only_acceptance_saves(store):
+    jazz, chess = await pend(store, "jazz"), await pend(store, "chess")
+    assert await saved_values(store) == []
+    assert await store.reject(OWNER, chess.candidate_id)
+    saved = await store.accept(OWNER, jazz.candidate_id)
+    assert await store.snapshot(OWNER) == Snapshot(saved=(saved.preference,))
+    assert await store.accept(OWNER, chess.candidate_id) is None
+    assert await store.accept(OWNER, jazz.candidate_id) is None
+    assert not await store.reject(OWNER, jazz.candidate_id)
 
 
-def test_an_overdue_candidate_cannot_be_accepted_before_the_sweep(store, clock):
-    candidate = pend(store, "jazz")
+async def test_an_overdue_candidate_cannot_be_accepted_before_the_sweep(store, clock):
+    candidate = await pend(store, "jazz")
     clock.advance(minutes=10)
-    assert store.accept(OWNER, candidate.candidate_id) is None
-    assert store.snapshot(OWNER) == Snapshot()
+    assert await store.accept(OWNER, candidate.candidate_id) is None
+    assert await store.snapshot(OWNER) == Snapshot()
 
 
 @pytest.mark.parametrize(
@@ -77,92 +77,94 @@ def test_an_overdue_candidate_cannot_be_accepted_before_the_sweep(store, clock):
         " expires_at FROM preference_candidates WHERE status = 'pending'",
     ],
 )
-def test_the_database_itself_guards_consent(store, shell, sql):
-    save(store, "jazz")
-    store.reject(OWNER, pend(store, "chess").candidate_id)
-    pend(store, "tea")
+async def test_the_database_itself_guards_consent(store, shell, sql):
+    await save(store, "jazz")
+    await store.reject(OWNER, (await pend(store, "chess")).candidate_id)
+    await pend(store, "tea")
     with pytest.raises(sqlite3.IntegrityError):
         shell.execute(sql)
 
 
-def test_a_rival_displaces_and_undo_restores(store):
-    short = save(store, "short", STYLE)
-    save(store, "casual", STYLE)
-    detailed = save(store, "detailed", STYLE)
+async def test_a_rival_displaces_and_undo_restores(store):
+    short = await save(store, "short", STYLE)
+    await save(store, "casual", STYLE)
+    detailed = await save(store, "detailed", STYLE)
     assert detailed.displaced == short.preference
-    assert saved_values(store) == ["detailed", "casual"]
-    pend(store, "short", STYLE)
-    assert store.undo(OWNER, detailed)
-    assert sorted(saved_values(store)) == ["casual", "short"]
-    assert store.snapshot(OWNER).pending == ()
+    assert await saved_values(store) == ["detailed", "casual"]
+    await pend(store, "short", STYLE)
+    assert await store.undo(OWNER, detailed)
+    assert sorted(await saved_values(store)) == ["casual", "short"]
+    assert (await store.snapshot(OWNER)).pending == ()
 
 
-def test_undo_restores_nothing_after_everything_was_forgotten(store):
-    save(store, "short", STYLE)
-    detailed = save(store, "detailed", STYLE)
-    store.forget_all(OWNER)
-    assert not store.undo(OWNER, detailed)
-    assert saved_values(store) == []
+async def test_undo_restores_nothing_after_everything_was_forgotten(store):
+    await save(store, "short", STYLE)
+    detailed = await save(store, "detailed", STYLE)
+    await store.forget_all(OWNER)
+    assert not await store.undo(OWNER, detailed)
+    assert await saved_values(store) == []
 
 
-def test_a_displacement_that_fails_halfway_changes_nothing(store, shell):
-    save(store, "short", STYLE)
-    candidate = pend(store, "detailed", STYLE)
-    before = store.snapshot(OWNER), store.events(OWNER)
+async def test_a_displacement_that_fails_halfway_changes_nothing(store, shell):
+    await save(store, "short", STYLE)
+    candidate = await pend(store, "detailed", STYLE)
+    before = await store.snapshot(OWNER), await store.events(OWNER)
     shell.execute(
         "CREATE TRIGGER fault BEFORE INSERT ON accepted_preferences"
         " BEGIN SELECT RAISE(ABORT, 'fault'); END"
     )
     with pytest.raises(StoreError):
-        store.accept(OWNER, candidate.candidate_id)
-    assert (store.snapshot(OWNER), store.events(OWNER)) == before
+        await store.accept(OWNER, candidate.candidate_id)
+    assert (await store.snapshot(OWNER), await store.events(OWNER)) == before
 
 
-def test_what_is_saved_or_refused_is_not_proposed_again(store):
-    save(store, "Formula One")
-    assert admit(store, Proposal("favorite_topic", "ｆｏｒｍｕｌａ one", "…")) == Outcome()
-    assert last_reason(store) == "already_saved"
+async def test_what_is_saved_or_refused_is_not_proposed_again(store):
+    await save(store, "Formula One")
+    assert await admit(store, Proposal("favorite_topic", "ｆｏｒｍｕｌａ one", "…")) == Outcome()
+    assert await last_reason(store) == "already_saved"
     refused = {fingerprint("favorite_topic", "Jazz")}
-    assert admit(store, Proposal("favorite_topic", "jazz", "…"), refused=refused) == Outcome()
-    assert last_reason(store) == "refused_earlier"
+    assert await admit(store, Proposal("favorite_topic", "jazz", "…"), refused=refused) == Outcome()
+    assert await last_reason(store) == "refused_earlier"
 
 
-def test_a_restated_wish_is_the_same_candidate(store):
-    candidate = pend(store, "jazz")
-    assert admit(store, Proposal("favorite_topic", "jazz", "…")) == Outcome(restated=(candidate,))
+async def test_a_restated_wish_is_the_same_candidate(store):
+    candidate = await pend(store, "jazz")
+    assert await admit(store, Proposal("favorite_topic", "jazz", "…")) == Outcome(
+        restated=(candidate,)
+    )
 
 
-def test_a_newer_value_expires_the_pending_one_it_contradicts(store):
-    pend(store, "short", STYLE)
-    kept = pend(store, "casual", STYLE), pend(store, "detailed", STYLE)
-    assert store.snapshot(OWNER).pending == kept
+async def test_a_newer_value_expires_the_pending_one_it_contradicts(store):
+    await pend(store, "short", STYLE)
+    kept = await pend(store, "casual", STYLE), await pend(store, "detailed", STYLE)
+    assert (await store.snapshot(OWNER)).pending == kept
 
 
-def test_restating_what_is_saved_expires_its_pending_rival(store):
-    save(store, "short", STYLE)
-    pend(store, "detailed", STYLE)
-    admit(store, Proposal(STYLE, "short", "…"))
-    assert store.snapshot(OWNER).pending == ()
+async def test_restating_what_is_saved_expires_its_pending_rival(store):
+    await save(store, "short", STYLE)
+    await pend(store, "detailed", STYLE)
+    await admit(store, Proposal(STYLE, "short", "…"))
+    assert (await store.snapshot(OWNER)).pending == ()
 
 
-def test_a_repeated_request_makes_no_second_candidate(store):
+async def test_a_repeated_request_makes_no_second_candidate(store):
     proposal = Proposal("favorite_topic", "jazz", "jazz")
-    [candidate] = admit(store, proposal, request_id="r").proposed
-    store.reject(OWNER, candidate.candidate_id)
-    assert admit(store, proposal, request_id="r") == Outcome()
+    [candidate] = (await admit(store, proposal, request_id="r")).proposed
+    await store.reject(OWNER, candidate.candidate_id)
+    assert await admit(store, proposal, request_id="r") == Outcome()
 
 
-def test_pending_candidates_are_bounded(store):
-    admit(store, *(Proposal("favorite_topic", f"t{n}", "…") for n in range(MAX_PENDING + 1)))
-    assert len(store.snapshot(OWNER).pending) == MAX_PENDING
-    assert last_reason(store) == "too_many_pending"
+async def test_pending_candidates_are_bounded(store):
+    await admit(store, *(Proposal("favorite_topic", f"t{n}", "…") for n in range(MAX_PENDING + 1)))
+    assert len((await store.snapshot(OWNER)).pending) == MAX_PENDING
+    assert await last_reason(store) == "too_many_pending"
 
 
-def test_events_trace_a_candidate_without_words_for_thirty_days(store, clock):
-    candidate = pend(store, "jazz")
-    pend(store, "chess")
-    store.forget(OWNER, store.accept(OWNER, candidate.candidate_id).preference.id)
-    trace = store.events(OWNER, request_id=candidate.request_id)
+async def test_events_trace_a_candidate_without_words_for_thirty_days(store, clock):
+    candidate = await pend(store, "jazz")
+    await pend(store, "chess")
+    await store.forget(OWNER, (await store.accept(OWNER, candidate.candidate_id)).preference.id)
+    trace = await store.events(OWNER, request_id=candidate.request_id)
     assert [e.event for e in trace] == [
         "candidate_proposed",
         "candidate_accepted",
@@ -170,119 +172,127 @@ def test_events_trace_a_candidate_without_words_for_thirty_days(store, clock):
     ]
     assert "jazz" not in repr(trace)
     clock.advance(days=29)
-    store.sweep()
-    assert store.events(OWNER, request_id=candidate.request_id) == trace
+    await store.sweep()
+    assert await store.events(OWNER, request_id=candidate.request_id) == trace
     clock.advance(days=1)
-    store.sweep()
-    assert store.events(OWNER, request_id=candidate.request_id) == []
+    await store.sweep()
+    assert await store.events(OWNER, request_id=candidate.request_id) == []
 
 
 @pytest.mark.parametrize("how", ["reject", "expire", "forget", "displace", "all", "remove"])
-def test_erased_words_leave_the_bytes_of_an_open_file(store, path, clock, how):
-    candidate = pend(store, "short", STYLE, evidence="zebrafinch")
+async def test_erased_words_leave_the_bytes_of_an_open_file(store, path, clock, how):
+    candidate = await pend(store, "short", STYLE, evidence="zebrafinch")
     if how not in ("reject", "expire"):
-        saved = store.accept(OWNER, candidate.candidate_id)
+        saved = await store.accept(OWNER, candidate.candidate_id)
     assert b"zebrafinch" in on_disk(path)
-    {
+    if how == "expire":
+        clock.advance(minutes=10)
+    await {
         "reject": lambda: store.reject(OWNER, candidate.candidate_id),
-        "expire": lambda: (clock.advance(minutes=10), store.sweep()),
+        "expire": store.sweep,
         "forget": lambda: store.forget(OWNER, saved.preference.id),
         "displace": lambda: save(store, "detailed", STYLE),
         "all": lambda: store.forget_all(OWNER),
         "remove": lambda: store.remove_user(OWNER),
     }[how]()
-    assert store.scrub(patience=0)
+    assert await store.scrub(patience=0)
     assert b"zebrafinch" not in on_disk(path)
 
 
-def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, path):
-    store._run("PRAGMA synchronous = OFF")
+async def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, path):
+    await store._file.run("PRAGMA synchronous = OFF")
     rng = random.Random(1)
     words = [f"marker{rng.getrandbits(32):010}" for _ in range(300)]
-    saved = [save(store, word + "x" * rng.randrange(60)).preference for word in words]
+    saved = [(await save(store, word + "x" * rng.randrange(60))).preference for word in words]
     for preference in rng.sample(saved, 200):
-        store.forget(OWNER, preference.id)
-    store.scrub(patience=0)
+        await store.forget(OWNER, preference.id)
+    await store.scrub(patience=0)
     found = set(re.findall(rb"marker\d{10}", on_disk(path)))
-    assert found == {value[:16].encode() for value in saved_values(store)}
+    assert found == {value[:16].encode() for value in await saved_values(store)}
 
 
-def test_an_erased_topic_leaves_the_quote_it_shared(store, path):
+async def test_an_erased_topic_leaves_the_quote_it_shared(store, path):
     quote = "I love zebrafinches and jazz"
-    birds, jazz = admit(
-        store, *(Proposal("favorite_topic", value, quote) for value in ("zebrafinches", "jazz"))
+    birds, jazz = (
+        await admit(
+            store, *(Proposal("favorite_topic", value, quote) for value in ("zebrafinches", "jazz"))
+        )
     ).proposed
-    store.accept(OWNER, jazz.candidate_id)
-    store.reject(OWNER, birds.candidate_id)
-    store.scrub(patience=0)
-    assert store.snapshot(OWNER).saved[0].evidence == "I love … and jazz"
+    await store.accept(OWNER, jazz.candidate_id)
+    await store.reject(OWNER, birds.candidate_id)
+    await store.scrub(patience=0)
+    assert (await store.snapshot(OWNER)).saved[0].evidence == "I love … and jazz"
     assert b"zebrafinch" not in on_disk(path)
 
 
-def test_a_reader_delays_the_scrub_but_not_the_forgetting(store, shell, path):
-    saved = save(store, "zebrafinch")
+async def test_a_reader_delays_the_scrub_but_not_the_forgetting(store, shell, path):
+    saved = await save(store, "zebrafinch")
     shell.execute("BEGIN")
     shell.execute("SELECT * FROM accepted_preferences").fetchall()
-    assert store.forget(OWNER, saved.preference.id)
-    assert not store.scrub(patience=0)
+    assert await store.forget(OWNER, saved.preference.id)
+    assert not await store.scrub(patience=0)
     shell.execute("COMMIT")
-    SqliteStore(path).close()  # whoever comes next pays the debt
-    assert b"zebrafinch" not in on_disk(path)
+    async with SqliteStore.open(path):  # whoever comes next pays the debt
+        assert b"zebrafinch" not in on_disk(path)
 
 
-def test_opening_erases_what_became_overdue_meanwhile(store, path, clock):
-    pend(store, "zebrafinch")
+async def test_opening_erases_what_became_overdue_meanwhile(store, path, clock):
+    await pend(store, "zebrafinch")
     clock.advance(minutes=11)
-    SqliteStore(path, clock=clock).close()
-    assert b"zebrafinch" not in on_disk(path)
+    async with SqliteStore.open(path, clock=clock):
+        assert b"zebrafinch" not in on_disk(path)
 
 
-def test_a_full_disk_is_an_error_and_the_candidate_stays_pending(store):
-    candidate = pend(store, "jazz", evidence="jazz " * 5000)
-    store._run("PRAGMA max_page_count = 1")
+async def test_a_full_disk_is_an_error_and_the_candidate_stays_pending(store):
+    candidate = await pend(store, "jazz", evidence="jazz " * 5000)
+    await store._file.run("PRAGMA max_page_count = 1")
     with pytest.raises(StoreError) as refusal:
-        store.accept(OWNER, candidate.candidate_id)
+        await store.accept(OWNER, candidate.candidate_id)
     assert refusal.value.reason == "full"
-    assert store.snapshot(OWNER) == Snapshot(pending=(candidate,))
+    assert await store.snapshot(OWNER) == Snapshot(pending=(candidate,))
 
 
-def test_a_locked_file_is_an_error_until_the_lock_goes(store, shell):
-    candidate = pend(store, "jazz")
-    store._run("PRAGMA busy_timeout = 0")
+async def test_a_locked_file_is_an_error_until_the_lock_goes(store, shell):
+    candidate = await pend(store, "jazz")
+    await store._file.run("PRAGMA busy_timeout = 0")
     shell.execute("BEGIN IMMEDIATE")
     with pytest.raises(StoreError) as refusal:
-        store.accept(OWNER, candidate.candidate_id)
+        await store.accept(OWNER, candidate.candidate_id)
     assert refusal.value.reason == "locked"
     shell.execute("ROLLBACK")
-    assert store.accept(OWNER, candidate.candidate_id)
+    assert await store.accept(OWNER, candidate.candidate_id)
 
 
-def test_users_cannot_touch_each_other(store):
-    saved, candidate = save(store, "jazz"), pend(store, "chess")
-    before = store.snapshot(OWNER)
-    store.add_user("guest")
-    assert store.snapshot("guest") == Snapshot()
-    assert store.events("guest") == []
-    assert not store.accept("guest", candidate.candidate_id)
-    assert not store.reject("guest", candidate.candidate_id)
-    assert not store.forget("guest", saved.preference.id)
-    assert not store.undo("guest", saved)
-    assert not store.forget_all("guest")
-    assert store.remove_user("guest")
-    assert store.snapshot(OWNER) == before
+async def test_users_cannot_touch_each_other(store):
+    saved, candidate = await save(store, "jazz"), await pend(store, "chess")
+    before = await store.snapshot(OWNER)
+    await store.add_user("guest")
+    assert await store.snapshot("guest") == Snapshot()
+    assert await store.events("guest") == []
+    assert not await store.accept("guest", candidate.candidate_id)
+    assert not await store.reject("guest", candidate.candidate_id)
+    assert not await store.forget("guest", saved.preference.id)
+    assert not await store.undo("guest", saved)
+    assert not await store.forget_all("guest")
+    assert await store.remove_user("guest")
+    assert await store.snapshot(OWNER) == before
 
 
-def test_a_token_is_kept_as_a_hash_and_works_until_replaced_or_revoked(store, path):
-    first, second = store.add_user("ゲスト"), store.add_user("ゲスト")
-    save(store, "jazz", user="ゲスト")
+async def test_a_token_is_kept_as_a_hash_and_works_until_replaced_or_revoked(store, path):
+    first, second = await store.add_user("ゲスト"), await store.add_user("ゲスト")
+    await save(store, "jazz", user="ゲスト")
     assert second.encode() not in on_disk(path)
-    assert [store.user_for_token(token) for token in (first, second, "")] == [None, "ゲスト", None]
-    assert store.revoke("ゲスト")
-    assert store.user_for_token(second) is None
-    assert saved_values(store, "ゲスト") == ["jazz"]
+    assert [await store.user_for_token(token) for token in (first, second, "")] == [
+        None,
+        "ゲスト",
+        None,
+    ]
+    assert await store.revoke("ゲスト")
+    assert await store.user_for_token(second) is None
+    assert await saved_values(store, "ゲスト") == ["jazz"]
 
 
 @pytest.mark.parametrize("name", ["", "a b", "gateway:a", "-a", "a\n", "a" * 33])
-def test_a_bad_name_is_refused(store, name):
+async def test_a_bad_name_is_refused(store, name):
     with pytest.raises(UserError):
-        store.add_user(name)
+        await store.add_user(name)

@@ -15,52 +15,49 @@ def execute(path, sql):
         db.executescript(sql)
 
 
-def ours(path):
-    with closing(SqliteStore(path)) as store:
-        save(store, "jazz")
-    return path.read_bytes()
-
-
 UNUSABLE = [
     ("foreign", lambda path: path.write_text("a shopping list\n" * 100)),
     ("foreign", lambda path: path.write_text("\n")),
     ("foreign", lambda path: execute(path, "CREATE TABLE notes (text)")),
     ("foreign", lambda path: execute(path, "PRAGMA journal_mode = WAL; CREATE TABLE users (x)")),
-    ("newer", lambda path: (ours(path), execute(path, "PRAGMA user_version = 2"))),
-    ("damaged", lambda path: (ours(path), execute(path, "DROP TABLE events"))),
-    ("damaged", lambda path: path.write_bytes(ours(path)[:10_000])),
-    ("damaged", lambda path: path.write_bytes((b := ours(path))[:-8192] + b[:8192])),
+    ("newer", lambda path: execute(path, "PRAGMA user_version = 2")),
+    ("damaged", lambda path: execute(path, "DROP TABLE events")),
+    ("damaged", lambda path: path.write_bytes(path.read_bytes()[:10_000])),
+    ("damaged", lambda path: path.write_bytes((b := path.read_bytes())[:-8192] + b[:8192])),
 ]
 
 
 @pytest.mark.parametrize(("reason", "make"), UNUSABLE)
-def test_an_unusable_file_is_refused_by_name_and_left_untouched(tmp_path, reason, make):
+async def test_an_unusable_file_is_refused_by_name_and_left_untouched(tmp_path, reason, make):
     path = tmp_path / "some.db"
+    if reason != "foreign":
+        async with SqliteStore.open(path) as store:
+            await save(store, "jazz")
     make(path)
     path.chmod(0o644)
     before = path.read_bytes(), path.stat().st_mode
     with pytest.raises(StoreError, match=r"some\.db") as refusal:
-        SqliteStore(path)
+        await SqliteStore.open(path).__aenter__()
     assert refusal.value.reason == reason
     assert (path.read_bytes(), path.stat().st_mode) == before
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_folder_is_refused(tmp_path):
+async def test_a_folder_is_refused(tmp_path):
     with pytest.raises(StoreError, match=tmp_path.name):
-        SqliteStore(tmp_path)
+        await SqliteStore.open(tmp_path).__aenter__()
 
 
-def test_the_file_and_its_wal_are_private(tmp_path):
+async def test_the_file_and_its_wal_are_private(tmp_path):
     path = tmp_path / "new folder" / "記憶?#.db"
-    with closing(SqliteStore(path)) as store:
-        save(store, "jazz")
+    async with SqliteStore.open(path) as store:
+        await save(store, "jazz")
         assert [file.stat().st_mode & 0o777 for file in path.parent.iterdir()] == [0o600] * 3
 
 
-def test_a_missing_file_can_be_read_without_creating_it(tmp_path):
-    with closing(SqliteStore(tmp_path / "no" / "memory.db", create=False)) as store:
-        assert store.snapshot(OWNER) == Snapshot()
+async def test_a_missing_file_can_be_read_without_creating_it(tmp_path):
+    async with SqliteStore.open(tmp_path / "no" / "memory.db", create=False) as store:
+        assert await store.snapshot(OWNER) == Snapshot()
     assert list(tmp_path.iterdir()) == []
 
 

@@ -19,20 +19,20 @@ class Clock:
         self.now += timedelta(**span)
 
 
-def admit(store, *proposals, user=OWNER, refused=(), request_id=None):
+async def admit(store, *proposals, user=OWNER, refused=(), request_id=None):
     request = Request(user, request_id or uuid.uuid4().hex, "turn")
-    return store.admit(request, proposals, refused, store.begin_extraction(user))
+    return await store.admit(request, proposals, refused, await store.begin_extraction(user))
 
 
-def pend(store, value, key="favorite_topic", user=OWNER, evidence=None):
-    [candidate] = admit(
-        store, Proposal(key, value, evidence or f"I like {value}"), user=user
+async def pend(store, value, key="favorite_topic", user=OWNER, evidence=None):
+    [candidate] = (
+        await admit(store, Proposal(key, value, evidence or f"I like {value}"), user=user)
     ).proposed
     return candidate
 
 
-def save(store, value, key="favorite_topic", user=OWNER, evidence=None):
-    return store.accept(user, pend(store, value, key, user, evidence).candidate_id)
+async def save(store, value, key="favorite_topic", user=OWNER, evidence=None):
+    return await store.accept(user, (await pend(store, value, key, user, evidence)).candidate_id)
 
 
 def on_disk(path):

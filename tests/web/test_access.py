@@ -33,9 +33,9 @@ def dump(db):
         return list(connection.iterdump())
 
 
-def revoke_from_elsewhere(db, name):
-    with closing(SqliteStore(db)) as store:
-        store.revoke(name)
+async def revoke_from_elsewhere(db, name):
+    async with SqliteStore.open(db) as store:
+        await store.revoke(name)
 
 
 async def walk(server, token, ids):
@@ -93,7 +93,7 @@ def test_the_walk_knows_every_message():
 async def test_no_message_gets_through_once_revoked(server, db, message):
     async with dial(server.url, token=await server.memory.add_user("first")) as phone:
         await phone.event("call_started")
-        revoke_from_elsewhere(db, "first")
+        await revoke_from_elsewhere(db, "first")
         phone.send(**message)
         await phone.ended()
     assert server.switchboard.calls[0].messages == [HangUp()]
@@ -120,7 +120,7 @@ async def test_revoking_from_another_process_ends_the_call_and_the_stream(server
         server.http.get(f"{server.url}/api/memory/stream", headers=headers) as stream,
     ):
         await stream.content.readuntil(b"\n\n")
-        revoke_from_elsewhere(db, "first")
+        await revoke_from_elsewhere(db, "first")
         assert (await phone.event("error"))["reason"] == "signed_out"
         await phone.ended()
         assert await stream.read() == b""
@@ -131,7 +131,7 @@ async def test_revoking_also_ends_a_conversation_that_had_dropped(server, db):
         await phone.event("call_started")
     await until(lambda: server.switchboard.calls[0].over)
     assert not server.switchboard.dismissed
-    revoke_from_elsewhere(db, "first")
+    await revoke_from_elsewhere(db, "first")
     await until(lambda: server.switchboard.dismissed == ["first"])
 
 

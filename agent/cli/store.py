@@ -1,0 +1,51 @@
+"""What the commands that work on the memory file have in common."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec
+
+from agent.cli.options import fail, settings_from
+from memory.preferences import OWNER
+from memory.store import Store, StoreError, UserError
+from memory.store.file import LOCK_WAIT
+from memory.store.sqlite import SqliteStore
+
+P = ParamSpec("P")
+
+
+def blocking(command: Callable[P, Coroutine[None, None, None]]) -> Callable[P, None]:
+    @wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        with asyncio.Runner() as runner:
+            # Runner.run would hold back Ctrl-C until a question at the prompt had been answered.
+            runner.get_loop().run_until_complete(command(*args, **kwargs))
+
+    return run
+
+
+@asynccontextmanager
+async def open_store(
+    db: Path | None, user: str = OWNER, *, create: bool = False
+) -> AsyncIterator[Store]:
+    """Ends the command with a message if the file is unusable, or the user unknown."""
+    try:
+        async with SqliteStore.open(settings_from(db=db).db, create=create) as store:
+            if user != OWNER and user not in {known.user_id for known in await store.users()}:
+                fail(f"there is no user {user!r}. See `oboete user list`.")
+            yield store
+    except UserError as error:
+        fail(error, status=2)
+    except StoreError as error:
+        fail(error)
+
+
+async def finish_erasing(store: Store) -> None:
+    if not await store.scrub(patience=LOCK_WAIT):
+        fail(
+            "the words are still in the file's bytes: another program is reading it, or the disk"
+            " is full. A running Oboete erases them as soon as it can; so does the next"
+            " `oboete memory list`."
+        )
