@@ -118,8 +118,8 @@ def _stance(clause: Clause, grammar: Grammar) -> _Stance | None:
 
 def _wanted(clause: Clause, cue: _Cue, stance: _Stance, words: Cues) -> str | None:
     """Turning down one of a pair asks for the other. Turning down a time asks for nothing."""
-    if stance is not _Stance.DISLIKES and not _is_flanked(clause, cue.span, words.waived):
-        return cue.value
+    if (stance is _Stance.DISLIKES) == _is_flanked(clause, cue.span, words.waived):
+        return cue.value  # Neither or both, as in "I hate it when you skip the details".
     others = rivals(_KEY_OF[cue.value], cue.value)
     return others[0] if len(others) == 1 else None
 
@@ -130,9 +130,10 @@ def _lasts(clause: Clause, context: str, value: str, stance: _Stance, words: Cue
             return False
         if words.lasting.search(scope):
             return True
+    generic = words.generic.search(context) is not None
     if words.nudges.search(clause.text):
-        return False
+        return generic and stance is not _Stance.REQUESTS
     if stance is _Stance.REQUESTS:
         # A length is asked of one answer, but nobody means "be casual with me" for one answer.
-        return value in _REGISTERS or words.generic.search(context) is not None
+        return generic or value in _REGISTERS
     return True

@@ -58,6 +58,8 @@ class Grammar:
     sentence_end: Pattern
     corrects: Pattern  # opens a clause that replaces the previous one: "I mean"
     retracts: Pattern  # opens one that cancels it, with or without a replacement: "no, wait"
+    likes_previous: Pattern  # praises what the last clause named: "that's my thing"
+    likes_next: Pattern  # announces what the next one will: "guess what I love"
     cues: Cues
 
     clause_starts: Callable[[str], Iterable[int]]
@@ -66,6 +68,6 @@ class Grammar:
     topics: Callable[[Clause], Iterable[Span]]
     """What the clause sincerely says that the speaker likes."""
     bare_topics: Callable[[Clause], Iterable[Span]]
-    """The topics in a clause that is only a correction: "I mean geology"."""
+    """The topics in a clause that says nothing about them itself: "I mean geology"."""
     strangers: Callable[[Clause], list[Span] | None]
-    """The words that have no place in a wish about talking; None if one names another person."""
+    """The words that have no place in a wish about talking; None if it is about other people."""

@@ -1,12 +1,13 @@
 """Reads a turn clause by clause, and settles what the speaker finally wished."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memory.extraction import MAX_EVIDENCE, MAX_VALUE
 from memory.preferences import Key, rivals
 from memory.rules.choices import read_choices
 from memory.rules.clauses import split_clauses
-from memory.rules.grammar import Clause, Grammar
+from memory.rules.grammar import Clause, Grammar, Span
 
 
 @dataclass(frozen=True)
@@ -29,21 +30,16 @@ def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
         if marker and not any(map(str.isalnum, clause.text[marker.end() :])):
             continue  # The correction itself is in the next clause.
 
-        choices = list(read_choices(clause, previous, corrects, grammar))
-        topics = [] if choices else list(grammar.topics(clause))
-        alone = clause.written
         joined = _joined(transcript, previous, clause)
         found = [
-            Wish(c.key, c.value, joined if c.leans_on_previous else alone, c.lasting)
-            for c in choices
-        ]
-        if corrects and not (choices or topics) and _has_topic(latest):
-            topics, alone = list(grammar.bare_topics(clause)), joined
-        found += [
-            Wish("favorite_topic", clause.written[start:end], alone, lasting=True)
-            for start, end in topics
-            if end - start <= MAX_VALUE
-        ]
+            Wish(key, value, joined if leans_on_previous else clause.written, lasting)
+            for key, value, lasting, leans_on_previous in read_choices(
+                clause, previous, corrects, grammar
+            )
+        ] or _topics(clause, grammar.topics(clause), clause.written)
+        if previous and not found:
+            amends = corrects and any(wish.key == "favorite_topic" for wish in latest)
+            found = _topics_across(previous, clause, joined, amends, grammar)
 
         if not retracts:
             replaced = {wish.key for wish in found if corrects}
@@ -52,8 +48,25 @@ def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
     return _consistent(settled if retracts else settled + latest)
 
 
-def _has_topic(wishes: list[Wish]) -> bool:
-    return any(wish.key == "favorite_topic" for wish in wishes)
+def _topics(clause: Clause, spans: Iterable[Span], evidence: str) -> list[Wish]:
+    values = (clause.written[start:end] for start, end in spans)
+    return [
+        Wish("favorite_topic", value, evidence, lasting=True)
+        for value in values
+        if len(value) <= MAX_VALUE and value in evidence
+    ]
+
+
+def _topics_across(
+    previous: Clause, clause: Clause, evidence: str, amends: bool, grammar: Grammar
+) -> list[Wish]:
+    """Topics that one clause names and its neighbour likes."""
+    if amends or grammar.likes_next.search(previous.text):
+        return _topics(clause, grammar.bare_topics(clause), evidence)
+    praise = grammar.likes_previous.search(clause.text)
+    if praise and grammar.is_sincere(clause, Span(*praise.span())):
+        return _topics(previous, grammar.bare_topics(previous), evidence)
+    return []
 
 
 def _joined(transcript: str, previous: Clause | None, clause: Clause) -> str:

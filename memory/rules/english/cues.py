@@ -24,7 +24,7 @@ _VALUES = {
         detail(?:s|ed)? | long(?:er)?(?![\\s-]winded)(?<!as\\slong)(?<!how\\slong) | lengthy | thorough(?:ly|ness)? | in[\\s-]depth | depth | comprehensive
         elaborate | (?:full|whole|complete) (?:story|picture|explanations?|answers?|rundown|version) | deep dives?
         (?:go|dig|dive|going) deep(?:er)? | long[\\s-]winded | wordy | verbose | rambl(?:e|es|ing) | waffle | fluff | essays?
-        at length | nitty[\\s-]gritty | step by step | lectures? | walls? of text | fuller
+        at length | (?:all )?the (?:reasoning|background|context|ins and outs|whys and hows) | nitty[\\s-]gritty | step by step | lectures? | walls? of text | fuller
     """),
     "casual": any_word("""
         casual(?:ly)? | informal(?:ly)? | relaxed | laid[\\s-]back | chill | easygoing | loosen up | slang
@@ -48,32 +48,38 @@ _VALUES = {
         bedtime | after dark | (?:9|1[01]) p\\.?m
     """),
     "weekend": any_word("""
-        weekends? | saturdays? (?:and|or) sundays? | saturdays | sundays
+        weekends? | saturdays? (?:and|or) sundays? | sundays? (?:and|or) saturdays? | saturdays | sundays
     """),
 }
 
 _REPLIES = "(?:answers|replies|responses|explanations|messages)"
 _TALK = any_word(rf"""
-    {_REPLIES} | answer(?:ing)? | reply | respon(?:se|d) | explain(?:ing)? | explanation | tone | language | speech
-    talk(?:s|ing)? | chat(?:s|ting)? | speak(?:ing)? | spoken | call(?:s|ing|ed)? | conversations? | phone | ring
+    {_REPLIES} | answer(?:ing)? | reply | respon(?:se|d) | explain(?:ing)? | explanation | sentences? | tone | language | speech
+    talk(?:s|ing|ed)? | chat(?:s|ting|ted)? | spoke | addressed | explained | kept (?:it|things) | speak(?:ing)? | spoken | call(?:s|ing|ed)? | conversations? | phone | ring
     (?:catch|reach|address|treat|with|tell|give) me | catch(?:ing)? up | check(?:ing)? in | hear(?:ing)? from you
-    (?:when|if) you | you to | keep(?:ing)? (?:it|things) | concise | brevity | to the point | long[\s-]winded | the gist
+    (?:when|if) you | you to | keep(?:ing)? (?:it|things) | short and sweet | (?:like|prefer) (?:it|things|them) | version | (?:walk|take) me through | with you | concise | brevity | to the point | long[\s-]winded | the gist
     formalit(?:y|ies) | works? (?:\w+ )?for me | suits? me | best for me | prefer (?:the )?(?:morning|afternoon|evening|night|weekend)s
     more details?,? the better
 """)
 
 _GOOD = either("""
     best | better | ideal | perfect | great | good | fine | plenty | enough | easiest | easier | preferable
-    preferred | appreciated | helpful | convenient | the way to go | the sweet spot | nicer | nicest | welcome
+    preferred | (?:more |most )?(?:useful|helpful|enjoyable|natural) | appreciated | helpful | convenient | the way to go | the sweet spot | nicer | nicest | welcome
 """)
 _PREFERS = any_word(rf"""
-    {I}(?:prefer|like|love|enjoy|appreciate|value|favou?r|do (?:best|better) with) | {I_WOULD}(?:prefer|rather|sooner)
-    {I_AM}(?:a (?:big )?fan of|(?:more|most) comfortable|happiest|happier|partial to|all for|into|one for)
+    (?:{I}|who {ADVERBS})(?:prefer|like|love|enjoy|appreciate|value|favou?r|(?:do|respond|learn|focus) (?:best|better|well)|thrive on|lean|get more)s?
+    {I_WOULD}(?:prefer|rather|sooner|go (?:with|for)|pick|choose|take|feel better) | who (?:wants|needs)
+    {I_AM}(?:a (?:big )?fan of|(?:more |most )?comfortable|happiest|happier|partial to|all for|into|one for)
     i(?:'ve| have) always (?:preferred|liked) | my (?:preferred|preference|favou?rite|ideal|kind of|style|thing|speed)
-    (?:works?|suits?|fits?) (?:me|(?:{ADVERBS})(?:best|better|well|great|for me))(?<!n\Wt\swork\sfor\sme)
-    (?:is|are|'s|'d be|would be|tends? to be) {ADVERBS}(?:the |my |a )?{_GOOD} | the better | less is more
-    (?:best|ideal|perfect|easiest) time(?=.{{0,40}}\b(?:is|would be)\b) | all i (?:ever )?(?:need|want) | what i'm after
-    {I}(?:find|feel) (?:\S+ ){{0,4}}{_GOOD} | (?:it )?helps(?: me)? (?:when|if) | i'm (?:a|the) (?:\w+ ){{0,3}}who (?:likes|prefers|wants)
+    works?(?= {ADVERBS}(?:best|better|well|great|fine|for me)) | (?:suits?|fits?) (?:me|my schedule) | ideally | preferably
+    (?:is|are|'s|'d be|would be|tends? to be) {ADVERBS}(?:the |my |a )?{_GOOD} | the better | less is more | will do
+    (?:best|ideal|perfect|easiest|right|only) time(?=.{{0,40}}\b(?:is|would be|i want)\b) | (?:is|'s) the (?:time|way) to
+    all i (?:ever )?(?:need|want) | what i(?:'m after| want| need) | when i (?:want|'d like)
+    {I}feel {ADVERBS}(?:more )?(?:comfortable|at ease|at home) | {I}(?:find|feel) (?:\S+ ){{0,4}}{_GOOD}
+    helps?(?: me)? (?:when|if|a lot|most) | (?:puts?|sets?) me at ease | feels? {ADVERBS}(?:more )?(?:right|natural|better|best)
+    best(?! friend) | better | happier | happiest | (?:more|most) (?:comfortable|up for|in the mood|open to) | prefer(?:red|able|ence)
+    (?:i'm|i am) {ADVERBS}(?:up for|in the mood|open to) | wins? | my (?:vote|pick|choice|cup of tea|jam|window|slot) | for the win
+    (?:matters?|important) to me | (?:best|easiest) (?:to (?:reach|catch|call)|reached)
 """)
 _OPENING = either("""
     and | so | but | oh | ok | okay | hey | well | yeah | also | now | then | just | always | only | please | try (?:to|and)
@@ -85,15 +91,15 @@ _COMMAND = either("""
     keep | be | give | talk | speak | call | ring | make | use | answer | reply | respond | explain | go | get | cut
     skip | drop | ditch | lose | spare | stop | quit | stick | stay | treat | address | tell | catch | reach | save
     don't | do not | never | no need | no more | loosen | shorten | elaborate | lay | err | aim | mind | try | walk | enough
-    schedule | check | leave | include | assume | default | dive | dig
+    bury | put | bear | pencil | hit | schedule | check | leave | include | assume | default | dive | dig
 """)
 _REQUESTS = pattern(
     either(rf"""
-    (?:^|,\s)(?:{_OPENING},? ){{0,4}}{_COMMAND}\b | \b(?:can|could|would|will) (?:you|we)\b | \bplease\b | \blet's\b
-    \b(?:you|we) {ADVERBS}(?:can|should|may|(?:don't|do not|never) (?:have|need) to|needn't)\b | \bfeel free\b | \bno need\b
+    (?:^|[,:]\s)(?:{_OPENING},? ){{0,4}}{_COMMAND}\b | \b(?:can|could|would|will) (?:you|we)\b | \bplease\b | \blet's\b
+    \b(?:you|we) {ADVERBS}(?:can|should|may|(?:don't|do not|never) (?:have|need) to|needn't)\b | \bfeel free\b | \bpromise\b | \bhow about\b | \bno need\b
     {I}(?:only |never )?(?:want|need|expect|wish you)\b | {I_WOULD}(?:like|love|appreciate|be grateful)\b
     \bfrom now on\b | \bgoing forward\b | ^(?:a (?:bit|little) |much |way )?(?:shorter|(?:more|less) \w+|too \w+)[.!]?$
-    (?:that's|that was|that is|you're|you are)(?: being)? {ADVERBS}too\b
+    ^just the | ^briefly |  (?:that's|that was|that is|you're|you are)(?: being)? {ADVERBS}too\b
     """)
 )
 _DISLIKES = any_word(rf"""
@@ -106,13 +112,13 @@ _DISLIKES = any_word(rf"""
 CUES = Cues(
     values=_VALUES,
     contrasted=(
-        pattern(r"\b(?:than|instead of|(?<!it\s)over|as opposed to|not(?<!do\snot)|about|good|(?:s|ies) to) (?:(?:in|on|at|the|a|being|so|too) ){0,2}$"),
+        pattern(r"\b(?:(?<!more\s)than|instead of|(?<!it\s)over|as opposed to|about|good|an? (?:great|perfect|lovely|nice|better)|prefer (?!to|you|it)(?:\w+ ){1,3}to) (?:(?:in|on|at|the|a|being|so|too) ){0,2}$"),
         pattern(r"(?: \w+)? (?:(?:is|are|do|does|wo)(?:n't| not| never)|(?:is|are) (?:out|bad|no good|terrible|hard|busy)|used to|was|were)\b"),
     ),
     waived=(
         pattern(
-            r"\b(?:don't|do not|never|no|needn't|less|too|stop|quit|skip|drop|ditch|lose|cut(?! to)|spare me|without|enough (?:with|of)|rather not)"
-            r"(?<!don\Wt\sskip)(?: (?:ever|need|have|to|be|being|so|too|all|the|that|any|more|for|with|give|giving|me|go|going|into|get|use|want|stand|much|such|a|out|bother|talk|speak|you|your|make|it|overly|and|\w+ and)){0,6} $"
+            r"\b(?<!n\Wt\s)(?<!never\s)(?<!\bever\s)(?<!not\s)(?:don't|not|never|no|needn't|less|too|stop|quit|skip|drop|ditch|lose|cut(?! to)|skimp|hold back|leave out|spare me|without|enough (?:with|of)|rather not)"
+            r"(?: (?:on|in|at|ever|need|have|to|be|being|so|too|all|the|that|any|more|for|with|give|giving|me|go|going|into|get|use|want|stand|much|such|a|out|bother|bury|drown|overload|overwhelm|talk|speak|you|your|make|it|overly|and|\w+ and)){0,6} $"
         ),
         pattern(r"(?!)"),
     ),
@@ -121,14 +127,15 @@ CUES = Cues(
     dislikes=_DISLIKES,
     talk=_TALK,
     generic=any_word(rf"""
-        {_REPLIES} | calls | chats | conversations | (?:morning|afternoon|evening|night|weekend|saturday|sunday)s
-        with me | keep things
+        {_REPLIES} | person | calls | chats | conversations | (?:morning|afternoon|evening|night|weekend|saturday|sunday)s
+        with me | keep things | tone | style
     """),
-    refers_back=pattern(r"\b(?:that's|that is|which is) (?:when|how|what|the|my)\b|\b(?:talk|chat|call|call me|calls) then\b"),
+    refers_back=pattern(r"\b(?:that's|that is|which is) (?:when|how|what|the|my)\b|\b(?:talk|chat|call|call me|calls) then\b|\bstick (?:to|with) (?:those|that|them)\b|\bthat (?:suits|works)\b|\bprefer (?:them|those|it that way)\W*$"),
     lasting=any_word("""
         always | never | ever | from (?:now|here|today) on | (?:going|moving) forward | in (?:the )?future | in general | generally
-        as a (?:general )?rule | by default | (?:my|the|your) default | every (?:time|call|answer) | each time | whenever | at all times | all the time | usually
+        as a (?:general )?(?:rule|thing) | (?:kind|type|sort) of (?:person|guy|girl) | standing | by default | (?:my|the|your) default | every (?:time|call|answer) | each time | whenever | at all times | all the time | usually
         for good | remember | anymore | any more | permanently | not just | a habit | when (?:you|we|i) | starting (?:now|today)
+        if (?:you|we)(?:'re)? (?:going to |want to |ever )?(?:call|talk|chat) | regular(?:ly)? | rule of thumb | ground rule | for future reference | henceforth | from this point
     """),
     for_now=any_word("""
         (?<!not\\sjust\\s)(?<!from\\s)(?<!starting\\s)(?:today|tonight|tomorrow|for now|right now|this (?:time|once|one|call|week|weekend|morning|afternoon|evening|answer|question|conversation|chat))
@@ -154,8 +161,12 @@ _AT_HOME = word_set("""
     still fairly super especially overall instead enough something everything anything ask question questions
     think guess know find feel free say words word whole full best better good great fine even such everyday
     absolutely simply truly far way hour hours rule note own ideally down big proper friendly direct
+    someone person type guy girl kept made would've we'd you'd weekday weekdays possible schedule run quicker faster sooner happy were fact suppose reckon
 """)
-_NAMES_SOMEONE = pattern(OTHER_PEOPLE)
+_OTHER_BUSINESS = pattern(
+    f"{OTHER_PEOPLE}|book|order|reserve|remind|send|e?mails?|texts?|letters?|appointments?|meetings?"
+)
+_FOR = pattern(r"\b(?:for|(?:talk|speak|chat|call|polite|casual|formal)\w* (?:to|with)|call(?:ing)?) (?:(?:the|a|my) )?$")
 _VOCABULARY = (
     *_VALUES.values(),
     *(CUES.talk, CUES.prefers, CUES.requests, CUES.dislikes, CUES.lasting, CUES.for_now),
@@ -175,6 +186,6 @@ def strangers(clause: Clause) -> list[Span] | None:
         for word in WORD.finditer(clause.text)
         if word[0][0].isalpha() and word[0] not in _AT_HOME and word.start() not in known
     ]
-    if any(_NAMES_SOMEONE.fullmatch(word[0]) for word in words):
+    if any(_OTHER_BUSINESS.fullmatch(w[0]) or _FOR.search(clause.text[: w.start()]) for w in words):
         return None
     return [Span(*word.span()) for word in words]

@@ -1,7 +1,7 @@
 """Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
 
 from memory.rules.english.segments import SENTENCE_END
-from memory.rules.english.words import any_word, pattern
+from memory.rules.english.words import ADVERBS, any_word, pattern
 from memory.rules.grammar import Clause, Span, either
 
 _REACH = 70
@@ -12,24 +12,24 @@ _FRESH_START = any_word("but | anyway | personally | as for me | these days | no
 # These look like reports or suppositions, but only soften or stress what follows.
 _HARMLESS = any_word("""
     i(?:'d|'ll| would| will| must| have to| gotta| got to| should| can) (?:just )?(?:say|tell you|admit)
-    (?:like|as) i(?:'ve)? (?:said|say|told you|mentioned) | let me (?:just )?(?:say|tell you)
+    you (?:could|might|can) say | what can i say | i suppose | (?:safe|fair) to say | (?:like|as) i(?:'ve)? (?:said|say|told you|mentioned) | let me (?:just )?(?:say|tell you)
     (?:that|having) said | i (?:just )?want(?:ed)? to (?:say|tell you) | needless to say
     if (?:you ask me|possible|you don't mind|you can|you could|you would|you like|anything)
     if (?:i'm (?:being )?honest|(?:that's|it's) (?:ok|okay|alright|all right|all the same))
-    if (?:you|we)(?:'re| are| ever)? (?:going to |gonna |want to |wanna |need to )?(?:call|talk|chat|ring|reach|know|wondering|looking)
-    (?:it|great|nice|best|better|grateful|appreciate|prefer|help|happiest|easier) if | if there's (?:one|any)
-    if i (?:had to|have to|can|get to|could) (?:pick|choose) | in case you | (?:don't|never) forget
+    if (?:you|we)(?:'re| are| ever)? (?:going to |gonna |want to |wanna |need to )?(?:need|want|call|talk|chat|ring|reach|know|wondering|looking)
+    (?:it|comfortable|great|nice|best|better|happier|good|ideal|grateful|appreciate|prefer|help|happiest|easier) if | if there's (?:one|any)
+    if i (?:had to|have to|can|get to|could)(?: only)? (?:pick|choose|talk about) | in case you | (?:don't|never) forget
     if it(?:'s| is| has| involves) (?:about|got|to do) | if you (?:get me|bring up|mention)
     (?:when|whenever) (?:you|we) \\w+ | i wish you(?:'d| would) | when i ask(?: you)?
 """)
 _UNMEANT = any_word("""
     said | says? | saying | told | tells | telling | wrote | writes | written | reads | asked | asks
-    claims? | claimed | thinks | thought | assumes? | assumed | believes | quote | titled | named
+    claims? | claimed | (?:people|they|you|friends|everyone) (?:\\w+ )?(?:think|assume|believe) | thinks | thought | assumes? | assumed | believes | quote | titled | named
     (?:song|book|show|movie|film|one)(?: is|'s)? called | (?:was|were|he's|she's) (?:all )?like
     (?:he|she|it|song|line|chorus|lyrics?|slogan) (?:goes|go|went|is|was)(?=[,:]|\\s*$) | sings | sang
-    translate | spell | repeat | sentence | phrase | shouted | yelled | posted | texted
+    (?:type|write|print)(?: down| out)?(?=\\W*$) | translate | spell | repeat | sentence | phrase | shouted | yelled | posted | texted
     (?:text|tell|email|message|write|remind|let) (?!me\\b|you\\b|us\\b)\\w+(?: \\w+)?(?: know)?(?: that)?(?=\\s*$)
-    if | unless | suppose | supposing | imagine | pretend | assuming | hypothetically | whether
+    according to | if | unless | suppose | supposing | imagine | pretend | assuming | hypothetically | whether
     in (?:theory|another life) | wish | maybe | perhaps | possibly | apparently | supposedly
     forget | delete | erase | remove | (?:don't|do not|never) (?:remember|save|store|assume)
     not (?:that|like|true|sure) | (?:doesn't|does not) mean | (?:don't|do not) (?:think|know|feel)
@@ -37,6 +37,9 @@ _UNMEANT = any_word("""
     (?:what|who|why) (?:makes|made|would) | did i | have i | is it true
 """)
 _INVERTED = pattern(r"\b(?:do|did|am|should|why|(?<!s\s)(?<!are\s)when|until|once)\s+$")
+_DENIED = pattern(
+    rf"(?:(?<!ai)n\x27t|\b(?:do|does|did|ca|is)nt|\bnot|\bnever|\bhardly|\bused to|\bmight|\bno longer|\bwas|\bwere|\bhad) {ADVERBS}(?:(?:the|a|be|our|my|work|works) ){{0,2}}$"
+)
 _OPEN_QUOTE = pattern(r"(?:“|(?<!\S)\")[^\"”]*$")
 
 _GROAN = any_word("""
@@ -64,6 +67,7 @@ def is_sincere(clause: Clause, predicate: Span) -> bool:
     rest = clause.text[predicate.end :] + clause.after
     return not (
         _is_governed(earlier, clause.text[predicate.start :])
+        or _DENIED.search(clause.text[: predicate.start])
         or _is_question(clause)
         or _OPEN_QUOTE.search(earlier)
         or _GROAN.search(earlier)

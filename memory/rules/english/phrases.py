@@ -24,9 +24,11 @@ _STOPS = _VERBS | word_set("""
     haha yeah yes no not oh well okay ok please anyway right forever sometimes often usually even
     such quite pretty basically literally obviously probably maybe totally absolutely overall
     generally instead over above except until once hi hello hey remember let's dude tbh alot
+    cool wow awesome amazing interesting thanks agreed exactly indeed yep yup nope ya ha omg whoa sure
 """)
+_CONTRACTIONS = ("'ll", "'d", "'ve", "'re", "n't")
 _ADVERBIAL = any_word("""
-    a (?:whole )?(?:lot|bit|ton|little) | these days | at (?:the moment|all|heart|times) | in general
+    a (?:whole )?(?:lot|bit|ton|little) | these days | at (?:this point|the moment|all|heart|times) | in general
     all (?:day|night|the time|my life|the way) | for (?:hours|ages|years|days|fun|sure|real|life|me)
     big time | of (?:course|all time|all) | to (?:death|bits|be honest) | by (?:far|the way) | any(?: )?(?:time|day)
     every \\w+ | (?:this|last) (?:year|month|week) | in my (?:free|spare) time | from now on | the (?:most|best)
@@ -34,6 +36,7 @@ _ADVERBIAL = any_word("""
     through and through | hands down | and (?:stuff|all|everything|things|such) | for the (?:rest|last|past)
 """)
 _LINKS = word_set("of about in on at with for from to by around into through during after before")
+_DETERMINERS = word_set("the a an my")
 _JOINS = word_set("and or &")
 _POINTERS = word_set("""
     it that this these those them him her his their your yours our us me one ones both each other
@@ -47,7 +50,7 @@ _PREAMBLE = pattern(
         (?:to )?{TALK}(?: (?:to|with) (?:you|me))? about | (?:to )?discuss(?:ing)? | me some | a good
         (?:anything|everything|stuff) (?:about|to do with|related to|involving|with) | all things
         all (?:kinds|sorts|types) of | to (?:watch|play|listen to|read|study|follow|go)(?= (?!to|and|on|in|too|a lot|as|out)\\w)
-        some good | good old | definitely | probably | really | actually | honestly | just | still
+        a (?:bit|spot|day) of | some good | good old | definitely | probably | really | actually | honestly | just | still
         always | both | mostly | mainly | easily | gotta be | got to be | anything(?= \\w)
     """)
     + r"\b){0,4}[\s,:\"“]*"
@@ -64,21 +67,23 @@ _VAGUE = any_word("""
     listening | playing | doing | going | using | looking | thinking | eating | making | learning
     (?:morning|afternoon|evening|night|weekend)s? | topics? | subjects? | hobb(?:y|ies) | now | life
     good | great | fine | nice | cool | fun | hard | big | huge | new | old | long | short | tough | different
+    true | crazy | funny | neat | sweet | lovely | beautiful | brilliant | perfect | wonderful | fantastic | hilarious
 """)
 _NEEDS_CONTEXT = pattern(
-    r"(?:being|having|getting|knowing|seeing|hearing|how|my|some|lots|a (?:lot|few|couple)|many)\b"
-    r"|the (?:way|idea|fact|sound|thought|look|concept|part|first|second|last|original|old|new)\b(?! [a-z]+ [a-z])"
+    r"(?:being|having|getting|knowing|seeing|hearing|how|some|lots|a (?:lot|few|couple)|many)\b"
+    r"|the (?:way|idea|fact|sound|thought|look|concept|part|first|second|last|original)\b"
+    r"|(?:subjects?|topics?|things?|kinds?|parts?) of\b"
 )
 _UNIQUE = pattern(
     r"the (?:great )?(?:outdoors|ocean|sea|beach|mountains|stars|piano|guitar|violin|drums|theat(?:er|re)"
     r"|opera|ballet|blues|arts|gym|countryside|cinema|universe|night sky|\d0s|\w+ties|\w+ of \w+)"
 )
 _NUISANCE = any_word("""
-    traffic | mondays | paperwork | taxes | chores | overtime | meetings | queues? | delays? | stuck | waiting
+    traffic | mondays? | paperwork | tax(?:es)? | audits? | rush hour | bills | deadlines | chores | overtime | meetings? | queues? | delays? | stuck | waiting
     on hold | spam | telemarketers | (?:doing|washing) (?:the )?(?:dishes|laundry) | (?:car|computer) trouble
     waking up | paying | cleaning up | jams? | root canals? | potholes | red tape | stepping | sitting in
 """)
-_PERSON = pattern(rf"(?:the |a )?{OTHER_PEOPLE}")
+_PERSON = pattern(rf"(?:the |a |my )?{OTHER_PEOPLE}")
 
 
 class _Word(NamedTuple):
@@ -87,7 +92,7 @@ class _Word(NamedTuple):
     end: int
 
 
-def phrases_after(clause: Clause, position: int, definite: bool) -> Iterator[Span]:
+def phrases_after(clause: Clause, position: int, definite: bool, as_subject: bool = False) -> Iterator[Span]:
     """The phrase, or list of phrases, that starts here. `definite` allows any "the …"."""
     preamble = _PREAMBLE.match(clause.text, position)
     start = preamble.end() if preamble else position
@@ -97,7 +102,7 @@ def phrases_after(clause: Clause, position: int, definite: bool) -> Iterator[Spa
     taken = _until_stop(words)
     items = _items(taken)
     stop = words[len(taken)].text if len(taken) < len(words) else ""
-    if stop in _VERBS:
+    if stop in _VERBS and not as_subject:
         items = items[:-1]  # The last is the subject of the next clause.
     if not any(word.text in _JOINS for word in taken[-4:-1]):
         items = items[:1]  # Commas with no "and" set off an aside, not a list.
@@ -126,7 +131,8 @@ def _words(clause: Clause, start: int, end: int) -> list[_Word]:
 
 def _until_stop(words: list[_Word]) -> list[_Word]:
     for index, word in enumerate(words):
-        if word.text in _STOPS or not (word.text[0].isalnum() or word.text in ",&"):
+        punctuation = not (word.text[0].isalnum() or word.text in ",&")
+        if punctuation or word.text in _STOPS or word.text.endswith(_CONTRACTIONS):
             return words[:index]
     return words
 
@@ -165,9 +171,9 @@ def _stands_alone(clause: Clause, words: list[_Word], definite: bool) -> bool:
         return False
     if words[0].text in _LINKS | (_POINTERS - {"one"}):
         return _PASTIME.match(text) is not None
-    if words[0].text in ("the", "a", "an") and not (named or definite or _UNIQUE.match(text)):
+    if words[0].text in _DETERMINERS and not (named or definite or _UNIQUE.match(text)):
         return False  # "I like the movie" needs the conversation to say which.
-    content = [word.text for word in words if word.text not in _LINKS | {"the", "a", "an"}]
+    content = [word.text for word in words if word.text not in _LINKS | _DETERMINERS]
     return not (
         all(_VAGUE.fullmatch(word) for word in content)
         or _NEEDS_CONTEXT.match(text)

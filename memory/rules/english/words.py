@@ -20,15 +20,13 @@ def word_set(words: str) -> frozenset[str]:
 
 WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w\b)*[+#]*|[^\w\s\"“”]")
 
-_ADVERB = either("""
-    really | just | absolutely | totally | truly | also | still | actually | honestly | simply
-    definitely | genuinely | personally | generally | usually | always | mostly | mainly | quite
-    especially | particularly | seriously | certainly | much | very | so | super | pretty | kinda
-    kind of | sort of | completely | utterly | deeply | rather | most | currently | now | way
-    such | both | all | do | sure | thoroughly | greatly | strongly | normally | typically | like
-    freaking | bloody | dead | well | proper | massively | hugely | big time | a bit | a little
-    recently | lately | long | endlessly | constantly | incredibly | extremely | low-key | highly
-    literally | basically | happily | easily | gladly | tend to | far | properly | mad | real
+# Most adverbs leave a statement standing. These deny it, doubt it or put it in the past.
+_UNDERMINING = "(?:hard|bare|scarce|rare|former|previous|initial|original|possib|probab|supposed|apparent)ly"
+_ADVERB = either(f"""
+    (?!{_UNDERMINING})[a-z]{{2,12}}ly | just | also | still | always | quite | much | very | so | super
+    pretty | kinda | kind of | sort of | somewhat | rather | most | now | way | such | both | all | do
+    sure | like | freaking | bloody | dead | well | proper | big(?: time)? | a bit | a little | long
+    low-key | tend to | far | by far | mad | real | hands down | forever
 """)
 ADVERBS = f"(?:{_ADVERB},? ){{0,4}}"
 

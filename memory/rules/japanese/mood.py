@@ -8,17 +8,17 @@ from memory.rules.japanese.segments import SENTENCE_END
 from memory.rules.japanese.words import SELF, any_of, is_gap, is_other_person
 
 # What may stand between a predicate and the part of its ending that decides.
-_LINK = r"(?:[てで](?:い?る|い|おり)?|な?[のん]|です|でし|ます|まし|だ|や|じゃ|よ|ね|な|わ|ねん|[、。 」』]){0,6}?"
+_LINK = r"(?:[てで](?:い?る|い|おり)?|し(?=ま)|いたし|な?[のん]|です|でし|ます|まし|だ|や|じゃ|よ|ね|な|わ|ねん|[、。 」』]){0,6}?"
 _UNMEANT_ENDING = re.compile(
     _LINK
     + either(r"""
-        (?<![、。 ])(?:だっ|やっ|じゃっ|かっ)?た(?!まら|い|く|め|だ) | (?<![、。 ])(?:だ|や)?ろう? | でしょ
+        (?<![、。 ])(?:だっ|やっ|じゃっ|かっ)?た(?!まら|い|く|め|だ) | (?<![、。 ])(?:だ|や)?ろう? | でしょ(?!うか)
         (?:じゃ|では|でも|や|く|くは|は|も)?(?<![、。 ])(?:な[いかく]|ね[えー]|ありませ|あらへ|ません|へん)(?<!てな[いか])(?!ですか[、。]) | (?:じゃ|では)な[いかく]
-        (?<=て)な[いか] | と?ちゃう | (?<![、。 ])(?:わけ|訳|はず|ふり|フリ|つもり|気が|時期|頃|ころ)
-        (?<![、。 ])(?:らし|そう|みたい|っぽ|よう[だでな]|なら|ならば|ば(?!い)|になれ|になり(?:たい|そう)|になる|になっ?たら)
-        (?<![、。 ])(?:か(?![らなし]|んじ)|かしら|っけ) | (?<=[のん])かな | かなって?思った
-        (?:って|と(?![、。]|$)|とか|なんて)(?:[、 はも]*)(?:[言い][っうわいえ]|ゆう|書|聞|話し|い?う|叫|歌|伝|送|メール|思[わっ](?!て(?:る|ます|い))|こと(?:に|で|は)|わけ|訳|ほど|の[はを]|どう|英語|何)
-        (?<=[だねん])って(?![、 ]*(?:覚え|おぼえ|記憶|こと|思)) | って[。さ]?$ | を(?:英語|\w{1,5}語|翻訳|訳)
+        (?<=て)な[いか] | (?<!っ)と?ちゃう | (?<![、。 ])(?:わけ|訳|はず|ふり|フリ|つもり|気が|時期|頃|ころ)
+        (?<![、。 ])(?:らし|そう|みたい(?!なも[のん])|っぽ|よう[だでな]|なら|ならば|ば(?!い)|になれ|になり(?:たい|そう)|になる|になっ?たら)
+        (?<![、。 ])(?:か(?![らなしね]|んじ)|かしら|っけ) | (?<=[のん])かな | (?<=んです)かね | かなって?思った
+        (?:って|と(?![、。]|$)|とか|なんて)(?:[、 はも]|一言|一度|別に|誰){0,4}(?:[言い][っうわいえ]|ゆう|書|聞|話し|い?う|叫|歌|伝|送|メール|思[わっ](?!て(?:る|ます|い))|こと(?:に|で|は)|したら|すると|すれば|して|仮定|わけ|訳|ほど|限ら|の[はを]|どう|英語|何)
+        (?<=[だねん])って(?![、 ]*(?:覚え|おぼえ|記憶|こと|思)) | って[。さ]?$ | [をは](?:英語|\w{1,5}語|翻訳|訳)
     """)
 )
 _REMEMBER = re.compile(r".{0,10}(?:(?:覚え|おぼえ|記憶し|メモし|知っ)[てと](?![るたいま](?![てで]))|忘れないで)")
@@ -28,13 +28,18 @@ _TAKEN_BACK = any_of("""
     今は(?:もう|そうでも|違|分から|わから|どう|微妙) | もう飽き | どっち(?:だろ|かな|も[。]?$|でも) | 迷[うっ] | 決め(?:られ|れ)な
 """)
 _UNREAL = any_of("""
-    もし(?!もし|よ[けか]|でき|可能) | 仮に | もしも | 例えば.{0,12}(?:たら|として) | としたら | だったら.{0,15}(?:のに|だろう)
-    たぶん | 多分 | もしかし | はいはい | 曰く | いわく | によると | が言うには | (?:台詞|セリフ|例文|歌詞)[はでに]
+    もし(?!もし|よ[けか]|でき|可能) | 仮に | もしも | (?:例えば|たとえば)(?=.{0,12}(?:たら|として)) | としたら | だったら.{0,15}(?:のに|だろう)
+    また[^、。]{1,8}(?:だ|か|よ|た)[よわー]*[、。] | たぶん | 多分 | もしかし | はいはい | 曰く | いわく | によると | が言うには | (?:台詞|セリフ|例文|歌詞)[はでに]
 """)
 _PAST = re.compile(r"(?:昔|以前|(?<![名午手人の])前|当時|頃|ころ|かつて|時代)(?:は|、)")
-_NOW = any_of("今[はもで] | 最近 | いま[はもで] | これから | 今後 | けど | ずっと")
+_NOW = any_of("今[はもでじや] | のに | 最近 | いま[はもで] | これから | 今後 | けど | ずっと")
 _OPEN_QUOTE = re.compile(r"[「『“][^」』”]*$")
+_QUESTION_WORD = any_of("""
+    どんな(?![^、。]{1,6}でも) | どういう | どの(?![^、。]{1,6}も) | (?:どっち|どちら|どれ|誰|いつ|何|なに)[がのを](?!隠)
+""")
 _FAVOUR = re.compile(r"(?:くれ|もらえ|いただけ|ください|お願いでき|でいい|しない|さない)[^、。]{0,8}\?$")
+_KANSAI_PARENT = re.compile("おとん|おかん")  # Sudachi splits these; the stand-in is as long.
+_NO_SUBJECT = re.compile(r"(?:屋さん\w+|感覚|口調|言葉|同士|向け|用)$")  # パン屋さん巡り, 友達感覚
 _SELF = re.compile(SELF)
 
 
@@ -46,14 +51,17 @@ def is_sincere(clause: Clause, predicate: Span) -> bool:
         return False
     if _PAST.search(_NOW.split(lead)[-1]) or _is_about_someone_else(lead, predicate.start):
         return False
+    if _QUESTION_WORD.search(clause.text, 0, predicate.end):
+        return False
     if clause.text.endswith("?") and not _FAVOUR.search(clause.text):
         return False
-    return bool(_REMEMBER.match(rest)) or not _UNMEANT_ENDING.match(rest)
+    ending = _UNMEANT_ENDING.match(clause.text + clause.after, predicate.end)
+    return ending is None or _REMEMBER.match(rest) is not None
 
 
 def _is_about_someone_else(lead: str, clause_length: int) -> bool:
     """The nearest subject decides. One marked with は outlives its clause; one with が does not."""
-    words = tokens(lead)
+    words = tokens(_KANSAI_PARENT.sub("おやじ", lead))
     for index in reversed(range(len(words))):
         word = words[index]
         particle = words[index + 1] if index + 1 < len(words) else None
@@ -63,7 +71,7 @@ def _is_about_someone_else(lead: str, clause_length: int) -> bool:
             in_clause = word.start >= len(lead) - clause_length
             if particle.surface in ("は", "って", "も") and not _is_the_object(words, index):
                 return True
-            if in_clause and is_other_person(word) and (particle.surface == "が" or is_gap(particle) or particle.pos[0] in ("名詞", "副詞")):
+            if in_clause and is_other_person(word) and (particle.surface == "が" or is_gap(particle) or (particle.pos[0] in ("名詞", "副詞") and not _NO_SUBJECT.search(lead, 0, particle.end))):
                 return True
             if in_clause and is_other_person(word) and particle.surface == "の" and index + 2 == len(words):
                 return True  # 母の趣味は

@@ -7,34 +7,35 @@ from memory.morphology import Token, tokens
 from memory.rules.grammar import Clause, Span, either
 from memory.rules.japanese.words import SELF, any_of, is_other_person
 
-_ADVERB = either(f"""
+ADVERB = either(f"""
     {SELF}(?:[はもね]|的に[はも]?|としては)? | 一番 | いちばん | 最近[はも]? | 今[はも]? | 今でも | 実は | 本当[には]? | ほんと[うに]* | ホント | ほんまに? | まじで? | マジで?
     (?:昔|前|(?:子供|子ども|小さい|学生)の?(?:頃|ころ|時))から | ずっと | すごく | すごい | 凄く | とても | とっても | かなり | 結構 | けっこう | めっちゃ | めちゃ(?:くちゃ|めちゃ)?
     超 | 大変 | 特に | やっぱり? | 割と | わりと | 何より(?:も)? | なにより | もう | 断然 | 意外と | 基本(?:的に)? | すっかり | どっぷり | 完全に | ちょっと | でら | ばり | なまら | ぶち
-    どうしても | 死ぬほど | 三度の飯より | 未だに | 相変わらず | なんか | なぜか | まあ | とにかく | すっごく | 一生 | 心から | ものすごく | むっちゃ | えらい | 大の | 根っからの | 無類の | 筋金入りの | 熱狂的な
+    どうしても | 死ぬほど | 三度の飯より | 未だに | 相変わらず | なんか | なぜか | まあ | とにかく | すっごく | 一生 | 心から | ものすごく | むっちゃ | えらい | 大の | 根っからの | 無類の | 筋金入りの | 熱狂的な | もっぱら | 主に | そりゃあ? | やはり | 今じゃ | 今や | ここんとこ | このところ | 近頃 | この頃 | ここ最近
 """)
-_TRAILING_ADVERBS = re.compile(rf"(?:{_ADVERB}|[、 ]|(?<=[がはも])ね){{0,6}}$")
-_LEADING_ADVERBS = re.compile(rf"(?:{_ADVERB}|あとは?|[、 ]){{0,6}}")
+_TRAILING_ADVERBS = re.compile(rf"(?:{ADVERB}|[、 ]|(?<=[がはも])ね){{0,6}}$")
+_LEADING_ADVERBS = re.compile(rf"(?:{ADVERB}|あとは?|[、 ]){{0,6}}")
 
 # Around a topic without being part of it: 将棋「の話をするの」, 映画「を観るの」.
 _WRAPPING = re.compile(
     either("""
-        (?:の|に関する|についての|関係の|系の)(?:話題?|お話|はなし|こと|事)(?:を?(?:する|してる|している|聞く|話す|語る|考える)(?:の|こと|ん|時間|時|とき))?
+        (?:の|に関する|についての|関係の|系の)(?:話題?|お話|はなし|こと|事)(?:を?(?:する|してる|している|聞く|話す|語る|考える|考えてる)(?:の|こと|ん|時間|時|とき))?
         について(?:話す|語る|しゃべる|喋る|調べる|考える|おしゃべりする)(?:の|こと|ん)
         (?:を|とか)?(?:見る|観る|みる|聞く|聴く|きく|読む|する|やる|食べる|飲む|(?:して|見て|観て|聴いて|聞いて|読んで|やって)い?る)(?:の|こと|事|ん|時間|時|とき)
-        [にへ]行く(?:の|こと|ん) | の(?:方|ほう) | 全般 | 自体 | とか | など | なんか | 系
+        [にへ]行く(?:の|こと|ん) | の(?:方|ほう) | 沼 | の(?:面白さ|魅力|楽しさ|世界) | 全般 | 自体 | とか | など | なんか | 系
     """)
     + "$"
 )
 _NOMINALISER = ("の", "こと", "事", "ん", "時", "とき", "時間")
 _JOINS = ("と", "や", "とか")
 _POINTER = re.compile(r"[こそあど](?:れ|の|っち|ちら|こ|んな|ういう|ういった|あいう)|ああいう|何|なに|両方|どれ")
+_DEMONSTRATIVE = re.compile(r"[こそあ](?:の|んな|ういう|ういった|あいう)[^、。はがも]{0,10}$")
 _VAGUE = any_of("""
-    (?:.*(?:の|な|い|る|た))?(?:やつ|感じ|ところ|とこ|方|ほう|の|点|部分|雰囲気|タイプ|瞬間|言い方|考え方|話し方|返事|説明|声)
-    もの | 物 | こと | 事 | 話題? | お話 | 時間 | 全部 | 全て | 色々 | いろいろ | 一つ | 趣味 | 味 | 系 | 曲 | 作品 | 種類 | ジャンル | 自分 | 一番 | 他 | 最高 | 名前 | 色
-    話す | 話すこと | おしゃべり | 会話 | 通話 | 電話 | 見る | 観る | 聞く | 行く | する | やる | 作る | 朝 | 昼 | 夜 | 夕方 | 深夜 | 週末 | 午[前後] | 今日 | 毎日 | 大 | お | [ぁ-ん]
+    (?:.*(?:の|な|い|る|た))?(?:やつ|感じ|ところ|とこ|方|ほう|の|点|部分|雰囲気|タイプ|瞬間|食感|感覚|言い方|考え方|話し方|返事|説明|声)
+    もの | 物 | こと | 事 | 話題? | お話 | 時間 | 全部 | 全て | 色々 | いろいろ | 一つ | 趣味 | 味 | 系 | 曲 | 作品 | 種類 | ジャンル | 自分 | 一番 | 他 | 最高 | 名前 | 色 | 音 | 本当 | 同感 | 確か | いま | 今 | [^を]*[てで]る | .*の(?:朝|昼|夜|夕方|午[前後])
+    話す | 話すこと | おしゃべり | 会話 | 通話 | 電話 | 見る | 観る | 聞く | 行く | する | やる | 出来る | できる | 作る | 朝 | 昼 | 夜 | 夕方 | 深夜 | 週末 | 午[前後] | 今日 | 毎日 | 大 | お | [ぁ-ん]
 """)
-_NUISANCE = any_of("残業 | 満員電車 | 渋滞 | 休日出勤 | 月曜 | 説教 | クレーム | 遅延 | 待たされ | 怒られ | 雑用")
+_NUISANCE = any_of("残業 | 満員電車 | 渋滞 | 休日出勤 | 月曜 | 説教 | クレーム | 通勤 | 自慢話 | 愚痴 | 確定申告 | 早起き | 宿題 | あなた | 君[のと] | 遅延 | 待たされ | 怒られ | 雑用")
 
 
 def phrases_before(clause: Clause, position: int, particles: str, earliest: int = 0) -> Iterator[Span]:
@@ -75,7 +76,7 @@ def _last_phrase(clause: Clause, words: list[Token], end: int) -> Span | None:
         first = _start_of_noun(words)
     else:
         return None
-    if first and _POINTER.fullmatch(words[first - 1].surface):
+    if _DEMONSTRATIVE.search(clause.text, 0, words[first].start):
         return None
     starts = [word.start for word in words[first:]]
     adverbs = _LEADING_ADVERBS.match(clause.text, starts[0], end)
@@ -106,7 +107,7 @@ def _start_of_noun(words: list[Token]) -> int:
             first -= 1
         elif before and word.surface in ("の", "な") and (_is_nominal(before) or before.pos[0] == "形状詞" or _POINTER.fullmatch(before.surface)):
             first -= 2
-        elif before and word.surface == " " and before.surface.isascii() and words[first].surface.isascii():
+        elif before and word.surface in " -&./" and before.surface.isascii() and words[first].surface.isascii():
             first -= 2
         else:
             break
