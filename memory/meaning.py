@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memory.phrasebook import PHRASEBOOKS
-from memory.phrasebook.shape import Names, Requests
+from memory.phrasebook.shape import Names, Phrasebook, Requests
 from memory.phrases import LONGEST_ANSWER, consent_of, near_phrase, opens_with_yes, short_answer
-from memory.preferences import Candidate, Lang, Preference
+from memory.preferences import Candidate, Key, Lang, Preference
 from memory.sensitive import sensitive_kind
 
 Intent = Literal[
@@ -72,11 +72,11 @@ def _command(text: str, lang: Lang, known: Sequence[Thing], asked_which: bool) -
     if asked_which and requests.all_of_them.fullmatch(sentence):
         return Meaning("forget_all")
     if match := requests.forget.fullmatch(sentence):
-        meaning = _pick(match["what"], lang, known)
-        # "Forget the weather" names nothing that is kept, and is only a turn of phrase.
-        if meaning.certain or requests.own_taste.search(match["what"]):
-            return meaning
         sentence = match["what"]
+        meaning = _pick(sentence, lang, known)
+        # "Forget the weather" names nothing that is kept, and is only a turn of phrase.
+        if meaning.certain or requests.own_taste.search(sentence) or _key(sentence, lang):
+            return meaning
     if asked_which and (meaning := _pick(sentence, lang, known)).named:
         return Meaning("forget", meaning.named, meaning.certain or len(meaning.named) == 1)
     return None
@@ -104,20 +104,31 @@ def _request_to_remember(text: str, lang: Lang) -> Intent | None:
 def _pick(what: str, lang: Lang, known: Sequence[Thing]) -> Meaning:
     """The things that these words name: in full if there are any, or else in part."""
     book = PHRASEBOOKS[lang]
-    for key, pattern in book.names.keys.items():
-        if pattern.fullmatch(what):
-            of_key = tuple(thing for thing in known if thing.key == key)
-            return Meaning("forget", of_key, certain=len(of_key) == 1)
+    if key := _key(what, lang):
+        of_key = tuple(thing for thing in known if thing.key == key)
+        return Meaning("forget", of_key, certain=len(of_key) == 1)
     said = _terms(what, book.names)
     if not said:
         return Meaning("forget")
-    terms = {thing: _terms(_words(thing.value, book.requests), book.names) for thing in known}
+    terms = {thing: _name(thing, book) for thing in known}
     if same := tuple(thing for thing in known if terms[thing] == said):
         return Meaning("forget", same, certain=True)
     several = tuple(thing for thing in known if terms[thing] and terms[thing] < said)
     if {term for thing in several for term in terms[thing]} == said:
         return Meaning("forget", several, certain=True)
     return Meaning("forget", tuple(thing for thing in known if said < terms[thing]))
+
+
+def _key(what: str, lang: Lang) -> Key | None:
+    """The key that is named in place of a value, as in "my call time"."""
+    patterns = PHRASEBOOKS[lang].names.keys
+    return next((key for key in patterns if patterns[key].fullmatch(what)), None)
+
+
+def _name(thing: Thing, book: Phrasebook) -> set[str]:
+    if thing.key != "favorite_topic":
+        return {thing.value}
+    return _terms(_words(thing.value, book.requests), book.names)
 
 
 def _terms(sentence: str, names: Names) -> set[str]:

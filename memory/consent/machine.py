@@ -93,8 +93,7 @@ def _talked(state: State, turn: Talked) -> Step:
 def _extracted(state: State, event: Extracted) -> Step:
     turn = event.turn_id
     if turn in state.withdrawn:
-        rejections = tuple(map(Reject, event.candidate_ids))
-        return replace(state, withdrawn=state.withdrawn - {turn}), rejections
+        return state, tuple(map(Reject, event.candidate_ids))
     if turn not in state.extracting:
         return state, ()
     raised = (each for each in event.candidate_ids if find(state, each))

@@ -13,7 +13,8 @@ def find(state: State, candidate_id: str) -> Candidate | None:
 
 
 def newest(state: State) -> Candidate | None:
-    return state.memory.pending[-1] if state.memory.pending else None
+    newest_first = reversed(state.memory.pending)
+    return next((each for each in newest_first if each.source_turn_id not in state.withdrawn), None)
 
 
 def in_question(state: State) -> Candidate | None:

@@ -121,7 +121,7 @@ _NAMES = Names(
         at, on, be, one, thing, fact, part, said, told, mean, really, big, like, liked, love, loved,
         enjoy, prefer, want, into, interested, interest, fan, favorite, favourite, topic, saved,
         preference, setting, answer, reply, replie, response, tone, style, call, called, talk,
-        talking, chat, chatting, speak, time"""
+        talking, chat, chatting, speak, time, from, list, memory"""
     ),
     synonyms={
         "shorter": "short",

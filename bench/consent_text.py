@@ -1,0 +1,52 @@
+"""Typed answers to a confirmation, and how much real chat memory mistakes for its own.
+
+python -m bench.consent_text [DATA_DIR]
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from memory.consent.answers import claims
+from memory.consent.terms import State
+from memory.meaning import understand
+from memory.phrases import consent_of
+from memory.store import Snapshot
+from memory.wording import PHRASES
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+
+_PASSES = {"not_accept": ("reject", "none")}
+
+
+def figures(data_dir: Path) -> list[tuple[str, str, str]]:
+    """Rows of (what, language, value)."""
+    text, idle = data_dir / "text", State(Snapshot())
+    cases = [json.loads(line) for line in (text / "consent.jsonl").read_text("utf-8").splitlines()]
+    rows: list[tuple[str, str, str]] = []
+    for lang in PHRASES:
+        right = [
+            consent_of(case["text"], lang) in _PASSES.get(case["expect"], (case["expect"],))
+            for case in cases
+            if case["lang"] == lang
+        ]
+        chat = [
+            line
+            for path in sorted(text.glob(f"chat-{lang}*.txt"))
+            for line in path.read_text("utf-8").splitlines()[1:]  # The first line is a notice.
+        ]
+        taken = [claims(idle, understand(line, lang, ()).intent) for line in chat]
+        rows += [
+            ("Typed answers to a confirmation, judged right", lang, _share(right)),
+            ("Real chat lines taken for a request to memory", lang, _share(taken)),
+        ]
+    return rows
+
+
+def _share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes)} of {len(outcomes)}"
+
+
+if __name__ == "__main__":
+    for row in figures(Path(sys.argv[1]) if sys.argv[1:] else DATA):
+        print(*row, sep="\t")

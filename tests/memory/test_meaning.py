@@ -1,0 +1,195 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memory.meaning import understand
+from memory.preferences import Preference
+
+
+def saved(key, *values):
+    return [Preference(value, key, value, value, value, datetime.now(UTC)) for value in values]
+
+
+KNOWN = [
+    *saved("favorite_topic", "jazz", "short stories", "old films", "horror films", "cats"),
+    *saved("favorite_topic", "落語", "猫", "古い映画", "ホラー映画", "山に登ること"),
+    *saved("response_style", "short", "polite"),
+    *saved("preferred_call_time", "morning"),
+]
+
+UTTERANCES = {
+    ("en", "list"): """
+        What do you remember about me?
+        so what exactly do you know about me
+        Hey, what have you saved so far?
+        Can you tell me what you remember about me, please?
+        Tell me everything you've stored.
+        Do you remember anything about me?
+        List my saved preferences
+        What are my preferences?
+        Which preferences have you saved?
+        What's in your memory?
+        Do you remember what I like?""",
+    ("ja", "list"): """
+        私について何を覚えてる？
+        私のこと、何を覚えていますか
+        何を覚えてるの？
+        ねえ、僕のこと何か覚えてる？
+        覚えていることを教えて
+        私について覚えてることを全部教えてください
+        保存されている好みを教えてくれる？
+        私の好みを教えて
+        私の好み、覚えてる？
+        俺について何を知ってるの
+        何を覚えているか教えて
+        私について覚えていることは？
+        どんなことを記憶していますか""",
+    ("en", "forget_that"): """
+        Forget that.
+        Oh, actually, could you forget that, please?
+        No, wait, forget what I just said
+        Delete that preference""",
+    ("ja", "forget_that"): """
+        今のは忘れて
+        あ、やっぱり今の忘れてください
+        さっきのは消しておいて
+        それは忘れてほしいな
+        いまのはわすれて
+        その設定は削除して""",
+    ("en", "forget_all"): """
+        Forget everything.
+        Yes, forget everything!
+        Please forget everything you know about me
+        I want you to delete all my preferences
+        Wipe your memory
+        Forget everything I've told you""",
+    ("ja", "forget_all"): """
+        全部忘れて
+        はい、全部忘れて
+        私のことは全部忘れてください
+        覚えていることをすべて消して
+        記憶をリセットして
+        すべての記憶を削除してほしい""",
+    ("en", "remember_private"): """
+        Remember my address
+        Can you remember that my phone number is 555 0100 2233?
+        My password is hunter two. Remember that.""",
+    ("ja", "remember_private"): """
+        私の住所を覚えておいて
+        電話番号は090-1234-5678だから覚えててね
+        覚えておいて、暗証番号は1234です""",
+    ("en", "remember_other"): """
+        Remember to buy milk
+        Please remember that my dog is called Rex
+        Don't forget my sister visits on Friday""",
+    ("ja", "remember_other"): """
+        明日は会議だって覚えておいて
+        犬の名前を覚えてくれる？""",
+    ("en", "remember_taste"): """
+        Remember that I like sailing
+        I love sailing, remember that
+        Please remember to keep your answers brief""",
+    ("ja", "remember_taste"): """
+        釣りが好きだって覚えておいて
+        返事は短めがいいから覚えててね""",
+    ("en", "save_it"): """
+        Yes, save it
+        Could you remember that?""",
+    ("ja", "save_it"): """
+        うん、保存して
+        それを覚えておいて""",
+    ("en", "talk"): """
+        I forget things
+        Do you remember the 90s?
+        Remember when phones had cords?
+        Remember my trip to Rome?
+        What do you know about jazz?
+        What do you remember about the war?
+        What do you know!
+        Forget about the morning meeting
+        Forget jazz, tell me about opera
+        Forget the weather
+        I always forget that I like jazz
+        I want to forget everything
+        Don't forget to smile
+        How do I clear my browser's memory?
+        I don't like jazz any more""",
+    ("ja", "talk"): """
+        最近よく忘れるんだ
+        90年代のこと覚えてる？
+        傘を忘れてしまった
+        嫌なことは全部忘れて
+        全部忘れてた
+        朝の会議のことは忘れて
+        落語について何を知ってる？
+        電気を消して
+        英単語を覚えています
+        おすすめの設定を教えて""",
+}
+
+
+@pytest.mark.parametrize(("lang", "intent"), UTTERANCES)
+def test_intents(lang, intent):
+    texts = [line.strip() for line in UTTERANCES[lang, intent].strip().splitlines()]
+    found = {text: understand(text, lang, KNOWN).intent for text in texts}
+    assert found == dict.fromkeys(texts, intent)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "values", "certain"),
+    [
+        ("en", "Forget that I like jazz.", ["jazz"], True),
+        ("en", "please forget about Jazz", ["jazz"], True),
+        ("en", "Remove cats from my favorite topics", ["cats"], True),
+        ("en", "Forget that I'm a cat fan", ["cats"], True),
+        ("en", "Forget that I love jazz and cats", ["jazz", "cats"], True),
+        ("en", "Forget that I like short stories", ["short stories"], True),
+        ("en", "Can you forget that I prefer brief replies?", ["short"], True),
+        ("en", "Forget that I like to talk in the mornings", ["morning"], True),
+        ("en", "Delete my call time", ["morning"], True),
+        ("en", "Forget my response style", ["short", "polite"], False),
+        ("en", "Forget that I like films", ["old films", "horror films"], False),
+        ("en", "Forget that I like opera", [], False),
+        ("en", "Forget that I like jazz piano", [], False),
+        ("ja", "落語が好きなことは忘れて", ["落語"], True),
+        ("ja", "私が落語好きだってこと、忘れてください", ["落語"], True),
+        ("ja", "落語が好きって言ったのは忘れて", ["落語"], True),
+        ("ja", "落語が好きというのは忘れていいよ", ["落語"], True),
+        ("ja", "落語についての記憶を消して", ["落語"], True),
+        ("ja", "ねこのことはもう忘れて", ["猫"], True),
+        ("ja", "山に登るのが好きなのは忘れて", ["山に登ること"], True),
+        ("ja", "返事は短めがいいっていう設定を消して", ["short"], True),
+        ("ja", "敬語の設定は削除して", ["polite"], True),
+        ("ja", "朝に話したいっていうのは忘れて", ["morning"], True),
+        ("ja", "通話の時間帯を忘れて", ["morning"], True),
+        ("ja", "映画が好きなことは忘れて", ["古い映画", "ホラー映画"], False),
+        ("ja", "オペラが好きなことは忘れて", [], False),
+    ],
+)
+def test_forgetting_by_name(lang, text, values, certain):
+    meaning = understand(text, lang, KNOWN)
+    assert meaning.intent == "forget"
+    assert ([thing.value for thing in meaning.named], meaning.certain) == (values, certain)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "value"),
+    [
+        ("en", "The jazz one.", "jazz"),
+        ("en", "horror", "horror films"),
+        ("ja", "落語のほうです", "落語"),
+        ("ja", "ホラーのやつ", "ホラー映画"),
+    ],
+)
+def test_a_name_is_enough_only_after_which_one(lang, text, value):
+    assert understand(text, lang, KNOWN).intent == "talk"
+    meaning = understand(text, lang, KNOWN, asked_which=True)
+    assert ([thing.value for thing in meaning.named], meaning.certain) == ([value], True)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.text(), st.sampled_from(["en", "ja"]), st.booleans())
+def test_arbitrary_text_never_consents(text, lang, asked_which):
+    assert understand(text, lang, KNOWN, asked_which).intent != "accept"

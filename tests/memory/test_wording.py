@@ -1,0 +1,51 @@
+from datetime import UTC, datetime
+from typing import get_args
+
+import pytest
+
+from memory.meaning import understand
+from memory.phrases import consent_of
+from memory.preferences import RIVALS, Preference
+from memory.wording import PHRASES, Remark, Script, describe, fixed_parts, render
+
+both_languages = pytest.mark.parametrize("lang", ["en", "ja"])
+
+
+def preference(value, key="favorite_topic"):
+    return Preference(value, key, value, value, value, datetime.now(UTC))
+
+
+@both_languages
+@pytest.mark.parametrize("script", ["offer", "offer_briefly", "hint", "ask_again"])
+def test_a_read_out_opens_with_the_value_and_does_not_end_on_a_phrase(lang, script):
+    first, *rest = render(Remark(script, (preference("{jazz}"),)), lang)
+    assert describe("favorite_topic", "{jazz}", lang) in first
+    assert len(first) <= len("You like {jazz}.")
+    assert set(rest) <= set(fixed_parts(lang))
+    assert PHRASES[lang].accept[0] in rest[-1]
+    assert (PHRASES[lang].reject[0] in rest[-1]) == (script != "hint")
+    assert all(consent_of(rest[-1][start:], lang) == "none" for start in range(len(rest[-1])))
+
+
+@both_languages
+def test_no_part_of_any_script_is_itself_a_command(lang):
+    for script in get_args(Script):
+        parts = render(Remark(script, (preference("jazz"),), (preference("tea"),)), lang)
+        intents = {understand(part, lang, ()).intent for part in parts}
+        assert parts
+        assert not intents & {"accept", "reject", "forget_all", "forget_that"}
+
+
+@both_languages
+def test_every_fixed_value_can_be_forgotten_in_the_words_that_describe_it(lang):
+    known = [preference(v, key) for key in RIVALS for group in RIVALS[key] for v in group]
+    for each in known:
+        meaning = understand(describe(each.key, each.value, lang), lang, known, asked_which=True)
+        assert meaning.named == (each,)
+
+
+@both_languages
+def test_a_long_list_is_summarised(lang):
+    named, counted = render(Remark("listing", tuple(preference(f"t{n}") for n in range(40))), lang)
+    assert [f"t{n}" in named for n in range(5)] == [True] * 4 + [False]
+    assert "36" in counted
