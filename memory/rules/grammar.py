@@ -9,9 +9,10 @@ Pattern = re.Pattern[str]
 
 
 def either(alternatives: str) -> str:
-    """A regular expression from a list whose entries are set apart by ` | ` or line breaks."""
-    entries = re.split(r" \| |\n", alternatives.strip())
-    return f"(?:{'|'.join(entry.strip() for entry in entries)})"
+    """A regular expression from a list, with ` | ` or line breaks between entries and # comments."""
+    lines = (line.strip() for line in alternatives.splitlines())
+    entries = (line.replace(" | ", "|") for line in lines if line and not line.startswith("#"))
+    return f"(?:{'|'.join(entries)})"
 
 
 class Span(NamedTuple):

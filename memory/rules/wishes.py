@@ -85,5 +85,7 @@ def _consistent(wishes: list[Wish]) -> list[Wish]:
     return [
         wish
         for wish in unique.values()
-        if not any((wish.key, rival, wish.lasting) in stated for rival in rivals(wish.key, wish.value))
+        if not any(
+            (wish.key, rival, wish.lasting) in stated for rival in rivals(wish.key, wish.value)
+        )
     ]

@@ -14,31 +14,28 @@ _HARMLESS = any_word("""
     i(?:'d|'ll| would| will| must| have to| gotta| got to| should| can) (?:just )?(?:say|tell you|admit)
     you (?:could|might|can) say | what can i say | i suppose | (?:safe|fair) to say | (?:like|as) i(?:'ve)? (?:said|say|told you|mentioned) | let me (?:just )?(?:say|tell you)
     (?:that|having) said | i (?:just )?want(?:ed)? to (?:say|tell you) | needless to say
-    if (?:you ask me|possible|you don't mind|you can|you could|you would|you like|anything)
-    if (?:i'm (?:being )?honest|(?:that's|it's) (?:ok|okay|alright|all right|all the same))
-    if (?:you|we)(?:'re| are| ever)? (?:going to |gonna |want to |wanna |need to )?(?:need|want|call|talk|chat|ring|reach|know|wondering|looking)
-    (?:it|comfortable|great|nice|best|better|happier|good|ideal|grateful|appreciate|prefer|help|happiest|easier) if | if there's (?:one|any)
-    if i (?:had to|have to|can|get to|could)(?: only)? (?:pick|choose|talk about) | in case you | (?:don't|never) forget
-    if it(?:'s| is| has| involves) (?:about|got|to do) | if you (?:get me|bring up|mention)
-    (?:when|whenever) (?:you|we) \\w+ | i wish you(?:'d| would) | when i ask(?: you)?
+    if i (?:had to|have to|can|get to|could)(?: only)? (?:pick|choose|talk about) | (?:don't|never) forget
+    i wish you(?:'d| would) | if i(?:'m| am) (?:being )?honest
 """)
 _UNMEANT = any_word("""
-    said | says? | saying | told | tells | telling | wrote | writes | written | reads | asked | asks
+    said | says? | saying | told | tells | telling | wrote | writes | written | reads | (?:sign|sticker|shirt|note|card|poster|banner|mug) read | asked | asks
     claims? | claimed | (?:people|they|you|friends|everyone) (?:\\w+ )?(?:think|assume|believe) | thinks | thought | assumes? | assumed | believes | quote | titled | named
     (?:song|book|show|movie|film|one)(?: is|'s)? called | (?:was|were|he's|she's) (?:all )?like
     (?:he|she|it|song|line|chorus|lyrics?|slogan) (?:goes|go|went|is|was)(?=[,:]|\\s*$) | sings | sang
-    (?:type|write|print)(?: down| out)?(?=\\W*$) | translate | spell | repeat | sentence | phrase | shouted | yelled | posted | texted
+    (?:type|write|print)(?: down| out)?(?=\\W*$) | translate | spell | repeat | sentence | phrase | (?:buy|book|order|reserve) (?:me|us|a|two|some) | shout(?:s|ed) | yell(?:s|ed) | whisper(?:s|ed)
+    (?:he|she) (?!loves|likes|hates|prefers|is|was|has|does)\\w+s(?=\\W*$) | typed | insists | announced | replied | posted | texted
     (?:text|tell|email|message|write|remind|let) (?!me\\b|you\\b|us\\b)\\w+(?: \\w+)?(?: know)?(?: that)?(?=\\s*$)
-    according to | if | unless | suppose | supposing | imagine | pretend | assuming | hypothetically | whether
+    according to | if(?=\\s*$) | (?:what|as|even) if | were i | had i
+    if (?:i|he|she|they|it|there|my \\w+) (?:ever )?(?:had|were|was|could|did|\\w+ed|went|won|got|grew|knew) | unless | suppose | supposing | imagine | pretend | assuming | hypothetically | whether
     in (?:theory|another life) | wish | maybe | perhaps | possibly | apparently | supposedly
     forget | delete | erase | remove | (?:don't|do not|never) (?:remember|save|store|assume)
-    not (?:that|like|true|sure) | (?:doesn't|does not) mean | (?:don't|do not) (?:think|know|feel)
+    (?:not|isn't) (?:that|like|true|sure|the case) | (?:doesn't|does not) mean | (?:don't|do not) (?:think|know|feel)
     doubt | wonder | a lie | (?:do|did|would) you (?:know|remember|think|recall|believe) | why do
     (?:what|who|why) (?:makes|made|would) | did i | have i | is it true
 """)
 _INVERTED = pattern(r"\b(?:do|did|am|should|why|(?<!s\s)(?<!are\s)when|until|once)\s+$")
 _DENIED = pattern(
-    rf"(?:(?<!ai)n\x27t|\b(?:do|does|did|ca|is)nt|\bnot|\bnever|\bhardly|\bused to|\bmight|\bno longer|\bwas|\bwere|\bhad) {ADVERBS}(?:(?:the|a|be|our|my|work|works) ){{0,2}}$"
+    rf"(?:(?<!ai)n\x27t|\b(?:do|does|did|ca|is)nt|\bnot|\bnever|\bhardly|\bused to|\bmight|\bno longer|\bwas|\bwere|\bhad) {ADVERBS}(?:(?:the|a|be|been|our|my|work|works|get) ){{0,2}}$"
 )
 _OPEN_QUOTE = pattern(r"(?:“|(?<!\S)\")[^\"”]*$")
 
@@ -49,16 +46,20 @@ _GROAN = any_word("""
 """)
 _TAKEN_BACK = any_word("""
     said no(?: one|body) | (?:just|only|i'm) (?:kidding|joking) | jk | sarcas(?:m|tic) | ironic(?:ally)?(?=[.!]|$)
-    yeah,? right | as if(?=[.!]|$) | not(?=[.!]|$)(?<!why\\snot)(?<!or\\snot) | can't you tell | kidding
+    yeah,? right | as if(?=[.!]|$) | not(?=[.!]|$)(?<!why\\snot)(?<!or\\snot) | can't you tell | and i hate | kidding
     or (?:do|did|am) i | or so (?:i|they) | (?:i'm )?not (?:so |really )?sure(?: (?:though|anymore|yet)|(?=[.!]|$))
     (?:not|no) (?:any)(?: )?more | no longer | i (?:don't know|dunno|can't decide)(?: though)?(?=[.!]|$)
     is what (?:he|she|they|my \\w+) | (?:he|she|they) (?:said|says|wrote)(?=[.!]|$) | , said | was a lie
     in (?:french|spanish|german|japanese|italian|chinese|korean)(?=[.?]|$) | is (?:a|the) (?:song|phrase|sentence|name|title)
 """)
-_ASKS_A_FAVOUR = pattern(r"\b(?:(?:can|could|would|will) (?:you|we)|do you mind|how about|please)\b")
+_ASKS_A_FAVOUR = pattern(
+    r"\b(?:(?:can|could|would|will) (?:you|we)|do you mind|how about|please)\b"
+)
 _TAG = pattern(r"\b(?:you|yourself|you know|right|okay|ok|remember|yours)\W*$")
 _CONDITION = pattern(
-    r"\s*(?:\S+ ){0,5}" + either("if (?:i|it) (?:had|were|was|ever|lived) | maybe(?=[.!]|$)") + r"\b"
+    r"\s*(?:\S+ ){0,5}"
+    + either("if (?:i|it) (?:had|were|was|ever|lived) | maybe(?=[.!]|$)")
+    + r"\b"
 )
 
 

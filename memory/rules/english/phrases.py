@@ -68,11 +68,12 @@ _VAGUE = any_word("""
     (?:morning|afternoon|evening|night|weekend)s? | topics? | subjects? | hobb(?:y|ies) | now | life
     good | great | fine | nice | cool | fun | hard | big | huge | new | old | long | short | tough | different
     true | crazy | funny | neat | sweet | lovely | beautiful | brilliant | perfect | wonderful | fantastic | hilarious
+    outside | inside | around | back | out | up | down
 """)
 _NEEDS_CONTEXT = pattern(
     r"(?:being|having|getting|knowing|seeing|hearing|how|some|lots|a (?:lot|few|couple)|many)\b"
     r"|the (?:way|idea|fact|sound|thought|look|concept|part|first|second|last|original)\b"
-    r"|(?:subjects?|topics?|things?|kinds?|parts?) of\b"
+    r"|\w+ing (?:all|some|both|each)\b|(?:subjects?|topics?|things?|kinds?|parts?) of\b"
 )
 _UNIQUE = pattern(
     r"the (?:great )?(?:outdoors|ocean|sea|beach|mountains|stars|piano|guitar|violin|drums|theat(?:er|re)"
@@ -92,7 +93,9 @@ class _Word(NamedTuple):
     end: int
 
 
-def phrases_after(clause: Clause, position: int, definite: bool, as_subject: bool = False) -> Iterator[Span]:
+def phrases_after(
+    clause: Clause, position: int, definite: bool, as_subject: bool = False
+) -> Iterator[Span]:
     """The phrase, or list of phrases, that starts here. `definite` allows any "the …"."""
     preamble = _PREAMBLE.match(clause.text, position)
     start = preamble.end() if preamble else position
@@ -148,7 +151,9 @@ def _items(words: list[_Word]) -> list[list[_Word]]:
     return [item for item in items if item]
 
 
-_FIXED_PAIR = pattern("rock roll|dungeons dragons|rhythm blues|arts crafts|track field|black white|fish chips|mac cheese")
+_FIXED_PAIR = pattern(
+    "rock roll|dungeons dragons|rhythm blues|arts crafts|track field|black white|fish chips|mac cheese"
+)
 
 
 def _topic(clause: Clause, words: list[_Word], definite: bool) -> Span | None:

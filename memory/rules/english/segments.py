@@ -14,7 +14,7 @@ FILLER = re.compile(
 )
 
 _ABBREVIATION = r"(?<!\b[a-z])(?<!\b(?:mr|dr|st|jr|vs))(?<!\bmrs)"
-SENTENCE_END = re.compile(rf"[!?;]|{_ABBREVIATION}(?<!\.)\.(?![\d.])")
+SENTENCE_END = re.compile(rf"[!?]|;(?!dr)|{_ABBREVIATION}(?<!\.)\.(?![\d.])")
 
 _RETRACTION = either("""
     no,? wait | wait,? no | actually,? no | no,? actually | no,? sorry | sorry,? no | oh,? wait
@@ -40,13 +40,13 @@ _COMMAND = "(?:keep|give|be|talk|speak|call|don't|just|always|never|make|use|no 
 _EMBEDS = pattern(
     r"\b(?:what|when|whenever|how|that|if|time|way|things?|topics?|subjects?|something|nothing"
     r"|anything|all|where|whether|do|did|am|would|should|and|but|so|because"
-    r"|is|are|been|of|\w+\x27s|hands down|by far|easily|definitely|probably|still"
+    r"|is|are|\w+\x27re|not|been|of|\w+\x27s|hands down|by far|easily|definitely|probably|still"
     r"|(?:is|are) (?:the|a|one) (?:one |only )?\w+|happier)\s+$"
 )
 _BOUNDARY = pattern(
     rf"(?P<subject>\b(?:i|i'm|i've|i'd|it's|that's|they're|let's)(?![\w'])(?! mean)"
     r"|\bmy(?= fav)|\b(?:do|did|are|have) you\b|\b(?:what|how) about\b)"
-    r"|\b(?:but|because|cause|although|whereas|anyway|plus|by the way|oh and)\b"
+    r"|\b(?:but|even if|because|cause|although|whereas|anyway|plus|by the way|oh and)\b"
     r"|(?<!\bi\s)(?<!\Wm\s)(?<!\bam\s)\balso\b"
     r"|, (?=once )"
     rf"|(?:\b(?:and|so|then)|,) (?={_SUBJECT}\b|{_COMMAND}\b)|, (?:and|so)\b(?= (?:\S+ ){{1,3}}(?:is|are|works?|suits?)\b)"

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from memory.rules.english.mood import is_sincere
 from memory.rules.english.phrases import phrases_after, phrases_before
+from memory.rules.english.remainder import remaining_topics
 from memory.rules.english.segments import CORRECTIONS
 from memory.rules.english.words import ADVERBS, I_AM, I_WOULD, TALK, I, any_word, pattern
 from memory.rules.grammar import Clause, Span, either
 
 _FAVOURITE = r"(?:favou?rites?|faves?|fav)"
-_BIG = r"(?:(?:such|quite|a bit of|kind of|something of|big|huge|massive|total|real|major|avid|keen|complete|absolute|lifelong|die-?hard|giant|proper|biggest|an?|the) ){1,4}"
+_BIG = r"(?:(?:such|quite|more of|a bit of|kind of|something of|big|huge|massive|total|real|major|avid|keen|complete|absolute|lifelong|long[\s-]?time|die-?hard|giant|proper|biggest|an?|the) ){1,4}"
 _DEVOTEE = "(?:fan|buff|nerd|geek|nut|junkie|lover|enthusiast|fanatic|aficionado|freak|addict|supporter|devotee|obsessive|head)"
 _PASSION = either(f"""
     hobby | hobbies | passions? | obsession | pastime | interests? | love | guilty pleasure
@@ -21,7 +22,9 @@ _IS = f"{_COPULA} {ADVERBS}"
 _ABOUT = rf"(?:{TALK}(?: (?:to|with) (?:you|me))? about|discuss(?:ing)?)"
 
 # Everyday verbs take any object, so theirs is held to a stricter standard.
-_LIKES = pattern(rf"(?:{I}|^(?:and |but )?(?=love|absolutely|really)(?:\w+ly )?)(?:love|like|enjoy|adore|dig|prefer)\b(?<!^like)")
+_LIKES = pattern(
+    rf"(?:{I}|^(?:and |but )?(?=love|absolutely|really)(?:\w+ly )?)(?:love|like|enjoy|adore|dig|prefer)\b(?<!^like)"
+)
 
 _TOPIC_FOLLOWS = any_word(rf"""
     {I_AM}(?:into|keen on|fond of|big on|hooked on|partial to|addicted to|in love with|all about)
@@ -62,32 +65,38 @@ _TOPIC_PRECEDES = pattern(
     {_IS}(?:what|something|the (?:one )?\w+|a (?:topic|subject)) (?:that )?(?:{I}(?:could|can) {ADVERBS}{TALK} about|gets me|makes me happ\w+|i'm happiest)
     {_IS}(?:what (?:keeps me (?:sane|going)|i do for fun)|the (?:best (?:thing|topic|subject) (?:ever|there is|in the world)|love of my life|highlight of my)|(?:always )?a (?:good|great|welcome|safe) (?:topic|subject|bet) (?:with|for) me)
     \s{ADVERBS}(?:speaks? to me|puts? me in a (?:good|great) mood|keeps? me sane|(?:relaxes|thrills?|excites?|intrigues?|captivates?) me|gets? me (?:going|excited|every time)|cheers? me up|never (?:bores?|fails? to \w+) me|(?:has|have) (?:got )?me hooked|floats? my boat)
-    \s{ADVERBS}(?:fascinates? me|has my heart|never gets? old(?: for me)?|makes? me (?:so |really )?happy|(?:has|have) {ADVERBS}fascinated me|means? (?:the world|everything) to me|lights? me up|brings? me (?:so much )?joy)
+    \s{ADVERBS}(?:fascinates? me|has my heart|never gets? old(?: for me)?|(?<!to\s)makes? me (?:so |really )?happy|(?:has|have) {ADVERBS}fascinated me|means? (?:the world|everything) to me|lights? me up|brings? me (?:so much )?joy)
     """)
     + r"\b"
 )
 _TOPIC_WITHIN = (
     pattern(rf"(?:{I_AM}{_BIG}|^(?:big|huge) )(?P<topic>(?:[\w-]+ ){{1,3}}){_DEVOTEE}\b"),
-    pattern(rf"{I_AM}{_BIG}(?P<topic>(?:cat|dog|horse|coffee|tea|book|movie|music|sports) )(?:person|guy|girl)\b"),
+    pattern(
+        rf"{I_AM}{_BIG}(?P<topic>(?:cat|dog|horse|coffee|tea|book|movie|music|sports) )(?:person|guy|girl)\b"
+    ),
     pattern(rf"{I_AM}an? (?:avid|keen|passionate) (?P<topic>\w+(?:er|ist))\b(?! of)"),
-    pattern(r"\bi(?:'ve| have) (?:caught|got|been bitten by|fallen down|gone down) the (?P<topic>(?:[\w-]+ ){1,2})(?:bug|rabbit hole)\b"),
+    pattern(
+        r"\bi(?:'ve| have) (?:caught|got|been bitten by|fallen down|gone down) the (?P<topic>(?:[\w-]+ ){1,2})(?:bug|rabbit hole)\b"
+    ),
     pattern(rf"{I_AM}on {_BIG}(?P<topic>(?:[\w-]+ ){{1,3}})kick\b"),
-    pattern(rf"(?:{I}find|i've always found) (?P<topic>(?:[\w-]+ ){{1,4}}?){ADVERBS}(?:fascinating|captivating|irresistible)\b"),
+    pattern(
+        rf"(?:{I}find|i've always found) (?P<topic>(?:[\w-]+ ){{1,4}}?){ADVERBS}(?:fascinating|captivating|irresistible)\b"
+    ),
 )
 
 # A subject of conversation is a favourite when the same breath shows an appetite for it.
 _SUBJECT_RAISED = any_word(rf"""
-    (?:{I}(?:could|can|'ll|will)|{I_WOULD}|i'll) {ADVERBS}(?:{TALK}(?: (?:for hours|all day|forever|endlessly|your ear off))? about|discuss|watch|listen to)
-    (?:don't )?get me (?:started|going|talking) (?:on|about) | the (?:topic|subject) of | (?:talking|chatting|conversations?|a chat) about
-    {I_WOULD}(?:pick|choose|take) | (?:bring up|topic,? (?:go with|try|pick|make it)|mention|ask me about|talk to me about|give me)
-    when(?:ever)? (?:it comes to|we talk about|the (?:topic|subject|conversation) (?:is|turns to)|(?:someone|anyone|people) (?:mentions?|brings? up))
+    (?:{I}(?:could|can|will)|{I_WOULD}|i'll) {ADVERBS}(?:spend (?:all \w+|hours|forever|days)(?: \w+ing(?: about| at| to)?| on| in)?|{TALK}(?: (?:for hours|all day|forever|endlessly|your ear off))? about|discuss|watch|listen to)
+    (?:don't )?get me (?:started|going|talking) (?:on|about) | the (?:topic|subject) of | (?:talking|chatting|conversations?|chats?|talks) about
+    {I_WOULD}(?:pick|choose|take) | (?:bring up|put on|topic,? (?:go with|try|pick|make it)|mention|ask me about|talk to me about|give me)
+    if the (?:topic|subject) is | when(?:ever)? (?:it comes to|we talk about|the (?:topic|subject|conversation) (?:is|turns to)|(?:someone|anyone|people) (?:mentions?|brings? up))
     (?:anything|if it's) (?:about|to do with|related to|involving|with) | (?:let's|we should|i want to|i'd (?:like|love) to) (?:always |keep )?{TALK}(?: more)? about
 """)
 _APPETITE = any_word("""
     for (?:hours|days|ages) | all (?:day|night) | forever | endlessly | your ear off | until the cows
-    (?:never|won't|can't) (?:stop|shut up) | i'm (?:all ears|in|there|happy|hooked|sold|yours) | light up
-    count me in | my (?:full )?attention | any (?:day|time) | anytime | every (?:time|call|chance) | from now on
-    in heaven | my element | come alive | (?:so|really|all) (?:excited|animated) | good mood | no stopping me | lose track of time
+    (?:never|won't|can't) (?:stop|shut up) | i'm (?:always interested|all ears|in|there|happy|hooked|sold|yours) | light up
+    count me in | my (?:full )?attention | i'm glued | any (?:day|time) | anytime | every (?:time|call|chance) | from now on
+    (?:is|are) my favou?rite | in heaven | my element | come alive | (?:so|really|all) (?:excited|animated) | good mood | no stopping me | lose track of time
     (?:makes?|keeps?) me (?:happy|smile) | never (?:gets old|dull|boring) | (?:my|a) (?:joy|treat|delight) | sign me up | i'm game
     i'm set | until you | never (?:get (?:tired|bored)|tire) | can't go wrong | happy (?:camper|man|woman) | i'm (?:a )?happy
     perk up | (?:make|made) my day | more often | always (?:talk|welcome) | whenever you (?:like|want|can)
@@ -96,8 +105,8 @@ _SPEAKER = any_word("i | me | my | we | let's")
 
 _IT = "(?:it|them|that|that stuff|those)"
 LIKES_PREVIOUS = any_word(rf"""
-    {I}(?:love|adore) (?:it|them|that stuff)(?=[.!]|$| so much| to bits) | can't get enough(?: of {_IT})?(?=[.!]|$)
-    (?:that|it)(?:'s| is) {ADVERBS}(?:{_MY}(?:thing|jam|passion|hobby|obsession|{_FAVOURITE} (?:topic|subject))|(?:what|something|a subject) {I}(?:love|could talk|live for))
+    {I}(?:love|adore) (?:it|them|that stuff|those things)(?=[.!]|$| so much| to bits) | can't get enough(?: of {_IT})?(?=[.!]|$)
+    (?:that|it|they)(?:'s|'re| is| are) {ADVERBS}(?:{_MY}(?:thing|jam|passion|hobby|obsession|{_FAVOURITE} (?:topic|subject|thing))|(?:what|something|a subject) {I}(?:love|could talk|live for))
     {I}(?:could|can) {ADVERBS}{TALK} about {_IT} (?:for hours|all day|forever) | never (?:get (?:tired|bored|sick)|tire) of {_IT}
     {I_AM}(?:hooked|obsessed)(?=[.!]|$)
 """)
@@ -106,10 +115,10 @@ LIKES_NEXT = pattern(
     rf"|^{_MY}{_PASSION}(?: \w+)?\?$"
 )
 _BARE_OPENING = pattern(
-    rf"(?:{CORRECTIONS})?(?:(?:oh|man|well|so|now|and),? ){{0,2}}(?:it's |.{{0,40}}\b(?:{TALK} about|(?:took|taken) up|(?:free|spare) \w+ (?:on|with)|(?:got|gotten) into|started|discovered) )?"
+    rf"(?:{CORRECTIONS})?(?:(?:oh|man|well|so|now|and),? ){{0,2}}(?:it's |.{{0,40}}\b(?:{TALK} about|(?:took|taken) up|(?:free|spare) \w+ (?:on|with)|(?:got|gotten)(?: me)? into|started|discovered) )?"
 )
 _BARE_CLOSING = pattern(
-    r"(?: (?:is|are) .*|(?:,? (?:now|though|man|more|often|a lot|recently|lately|actually|really|(?:this|last) \w+)){0,3}\W*)"
+    r"(?: (?:is|are) .*|(?:,? (?:now|though|man|for me|more|often|a lot|recently|lately|actually|really|(?:this|last) \w+)){0,3}\W*)"
 )
 
 
@@ -132,7 +141,11 @@ def _objects(clause: Clause, liking: Span, definite: bool) -> Iterator[Span]:
     return phrases_after(clause, liking.end, definite)
 
 
-def topics(clause: Clause) -> Iterator[Span]:
+def topics(clause: Clause) -> list[Span]:
+    return list(_constructed(clause)) or list(remaining_topics(clause))
+
+
+def _constructed(clause: Clause) -> Iterator[Span]:
     text = clause.text
     for frame, definite in ((_LIKES, False), (_TOPIC_FOLLOWS, True)):
         for match in frame.finditer(text):
@@ -146,12 +159,22 @@ def topics(clause: Clause) -> Iterator[Span]:
             yield from phrases_before(clause, within.end("topic"), within.start("topic"))
     for match in _SUBJECT_RAISED.finditer(text):
         eager = _APPETITE.search(clause.before[-20:] + text + clause.after[:40])
-        if eager and _SPEAKER.search(text + clause.after[:40]) and is_sincere(clause, Span(*match.span())):
+        if (
+            eager
+            and _SPEAKER.search(text + clause.after[:40])
+            and is_sincere(clause, Span(*match.span()))
+        ):
             yield from phrases_after(clause, match.end(), definite=True)
 
 
 def bare_topics(clause: Clause) -> Iterator[Span]:
     opening = _BARE_OPENING.match(clause.text)
-    spans = list(phrases_after(clause, opening.end() if opening else 0, definite=False, as_subject=True))
-    if spans and _BARE_CLOSING.fullmatch(clause.text, spans[-1].end) and is_sincere(clause, spans[0]):
+    spans = list(
+        phrases_after(clause, opening.end() if opening else 0, definite=False, as_subject=True)
+    )
+    if (
+        spans
+        and _BARE_CLOSING.fullmatch(clause.text, spans[-1].end)
+        and is_sincere(clause, spans[0])
+    ):
         yield from spans

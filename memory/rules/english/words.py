@@ -21,13 +21,16 @@ def word_set(words: str) -> frozenset[str]:
 WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w\b)*[+#]*|[^\w\s\"“”]")
 
 # Most adverbs leave a statement standing. These deny it, doubt it or put it in the past.
-_UNDERMINING = "(?:hard|bare|scarce|rare|former|previous|initial|original|possib|probab|supposed|apparent)ly"
+_UNDERMINING = (
+    "(?:hard|bare|scarce|rare|former|previous|initial|original|possib|probab|supposed|apparent)ly"
+)
 _ADVERB = either(f"""
-    (?!{_UNDERMINING})[a-z]{{2,12}}ly | just | also | still | always | quite | much | very | so | super
+    (?!{_UNDERMINING})[a-z]{{2,12}}ly | just | also | still | always | quite | much | very | so | super(?: duper)?
     pretty | kinda | kind of | sort of | somewhat | rather | most | now | way | such | both | all | do
     sure | like | freaking | bloody | dead | well | proper | big(?: time)? | a bit | a little | long
     low-key | tend to | far | by far | mad | real | hands down | forever
 """)
+ADVERB = pattern(_ADVERB)
 ADVERBS = f"(?:{_ADVERB},? ){{0,4}}"
 
 I = rf"\bi {ADVERBS}"  # noqa: E741

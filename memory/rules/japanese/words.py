@@ -27,7 +27,9 @@ _OTHER_PERSON = any_of("""
 
 
 def is_other_person(token: Token) -> bool:
-    return token.pos[0] in ("名詞", "代名詞", "接尾辞") and bool(_OTHER_PERSON.fullmatch(token.surface))
+    return token.pos[0] in ("名詞", "代名詞", "接尾辞") and bool(
+        _OTHER_PERSON.fullmatch(token.surface)
+    )
 
 
 def is_gap(token: Token) -> bool:
