@@ -7,15 +7,15 @@ import time
 from functools import partial
 
 from aioice.ice import get_host_addresses
-from aioice.mdns import is_mdns_hostname
 from aiortc import RTCIceTransport
-from aiortc.sdp import SessionDescription
+from aiortc.sdp import SessionDescription, candidate_from_sdp
 
-from web.addresses import is_loopback
+from web.addresses import ip_address, is_loopback
 from web.api import IceServer
 from web.config import ServerConfig
 
 LOOPBACK = "127.0.0.1"
+CANDIDATE = "a=candidate:"
 MAX_CANDIDATES = 16
 TURN_CREDENTIAL_SECONDS = 3600
 
@@ -40,27 +40,33 @@ def gather_only(transport: RTCIceTransport, addresses: list[str]) -> None:
     vars(connection)["get_component_candidates"] = lambda component, addresses: gather(component)
 
 
-def trim_candidates(offer: SessionDescription, addresses: list[str]) -> None:
-    """Leave only the caller's candidates that are worth a probe.
+def trim_candidates(sdp: str, addresses: list[str]) -> str:
+    """The offer with only those of the caller's candidates that are worth a probe.
 
     The caller's own checks reveal its address. So an mDNS name is not worth a second's lookup,
     on loopback nothing needs probing at all, and the end of the list must not count as failure.
+    This edits the text, since aiortc cannot write back all the SDP that it can read.
     """
-    limit = 0 if all(map(is_loopback, addresses)) else MAX_CANDIDATES
-    for media in offer.media:
-        usable = [
-            candidate
-            for candidate in media.ice_candidates
-            if candidate.protocol.lower() == "udp"
-            and candidate.component == 1
-            and 0 < candidate.port < 1 << 16
-            and not is_mdns_hostname(candidate.ip)
-            and not is_loopback(candidate.ip)
-        ]
-        # Reflexive and relayed candidates come first: they open the way through a NAT.
-        usable.sort(key=lambda candidate: candidate.type == "host")
-        media.ice_candidates = usable[:limit]
-        media.ice_candidates_complete = False
+    lines = [line for line in sdp.splitlines() if line != "a=end-of-candidates"]
+    usable = [line for line in lines if line.startswith(CANDIDATE) and _is_usable(line)]
+    # Reflexive and relayed candidates come first: they open the way through a NAT.
+    usable.sort(key=lambda line: " typ host" in line)
+    kept = [] if all(map(is_loopback, addresses)) else usable[:MAX_CANDIDATES]
+    return "".join(
+        f"{line}\r\n" for line in lines if line in kept or not line.startswith(CANDIDATE)
+    )
+
+
+def _is_usable(line: str) -> bool:
+    candidate = candidate_from_sdp(line.removeprefix(CANDIDATE))
+    address = ip_address(candidate.ip)
+    return (
+        address is not None
+        and not address.is_loopback
+        and candidate.protocol.lower() == "udp"
+        and candidate.component == 1
+        and 0 < candidate.port < 1 << 16
+    )
 
 
 def page_ice_servers(config: ServerConfig, user_id: str) -> list[IceServer]:

@@ -31,9 +31,8 @@ OPUS = [
 
 class Peer:
     def __init__(self, config: ServerConfig, sdp: str, channel: EventChannel, *, local: bool):
-        self._offer = _parse(sdp)
-        self._addresses = ice.media_addresses(config, self._offer, local=local)
-        ice.trim_candidates(self._offer, self._addresses)
+        self._sdp = sdp
+        self._addresses = ice.media_addresses(config, _parse(sdp), local=local)
 
         # An empty list, unlike aiortc's default, asks no STUN server.
         stun_url = None if all(map(is_loopback, self._addresses)) else config.stun_url
@@ -51,7 +50,8 @@ class Peer:
     async def answer(self) -> str:
         connection = self._connection
         try:
-            await connection.setRemoteDescription(RTCSessionDescription(str(self._offer), "offer"))
+            sdp = ice.trim_candidates(self._sdp, self._addresses)
+            await connection.setRemoteDescription(RTCSessionDescription(sdp, "offer"))
             for user in filter(None, [self._audio.receiver, connection.sctp]):
                 ice.gather_only(user.transport.transport, self._addresses)
             await connection.setLocalDescription()
@@ -119,6 +119,7 @@ def _is_a_call(offer: SessionDescription) -> bool:
         kinds in (["audio"], ["application", "audio"])
         and all(mid in mids for mid in get_bundle_mids(offer))
         and all(media.dtls and media.dtls.fingerprints for media in offer.media)
+        and all(media.sctp_port or media.sctpmap for media in offer.media if media.kind != "audio")
         and not any(map(is_rejected, offer.media))
     )
 

@@ -126,6 +126,17 @@ async def test_media_stays_on_loopback(server):
     assert set(re.findall(r"a=candidate:\S+ 1 udp \d+ (\S+)", answer["sdp"])) == {"127.0.0.1"}
 
 
+async def test_an_offer_that_hides_its_addresses_still_connects(server):
+    """As Firefox's does, with an mDNS name in its candidates and on its RTCP line."""
+    phone = Phone()
+    offer = await phone.offer()
+    sdp = re.sub(r"(udp \d+|a=rtcp:\d+ IN IP4) \S+", r"\1 0b0e7e3c.local", offer["sdp"])
+    answer = await (await server.ask("POST", "/api/offer", json=offer | {"sdp": sdp})).json()
+    await asyncio.wait_for(phone.connect(answer["sdp"]), 10)
+    await phone.event("call_started")
+    await phone.peer.close()
+
+
 async def test_a_named_ice_address_is_the_only_one(db):
     async with echo_server(db, ice_address="127.0.0.2") as server, dial(server.url) as phone:
         sdp = phone.peer.remoteDescription.sdp
