@@ -33,7 +33,8 @@ Intent = Literal[
 
 Thing = Candidate | Preference
 
-_CLAUSE_BREAK = re.compile(r"[.,:;!?。、]")
+_CLAUSE = re.compile(r"[^.,:;!?。、]+")
+_LAST_CLAUSE = re.compile(r"(?<![^.,:;!?。、])[^.,:;!?。、]++(?![,、])")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _APOSTROPHES = str.maketrans("", "", "'’")
 
@@ -90,9 +91,11 @@ def _request_to_remember(text: str, lang: Lang) -> Intent | None:
     sentence = _sentence(text, requests)
     if requests.save_it.fullmatch(sentence):
         return "save_it"
-    clauses = [_sentence(clause, requests) for clause in _CLAUSE_BREAK.split(text)]
+    # In mid-sentence, 写真を保存して tells a story and asks for nothing.
+    endings = (_sentence(clause, requests) for clause in _LAST_CLAUSE.findall(text))
+    clauses = (_sentence(clause, requests) for clause in _CLAUSE.findall(text))
     if not (
-        any(map(requests.remember.fullmatch, [sentence, *clauses]))
+        any(map(requests.remember.fullmatch, [sentence, *endings]))
         or any(map(requests.save_it.fullmatch, clauses))
     ):
         return None

@@ -34,7 +34,7 @@ _ANSWERS = Answers(
         i changed my mind, ive changed my mind, thats wrong, dont, dont do that, dont save,
         dont save it, dont save that, dont save this, dont keep it, dont keep that,
         dont remember it, dont remember this, delete it, delete that, remove it, remove that,
-        erase it, erase that"""
+        erase it, erase that, not yet, thats not right, i didnt mean that, i didnt mean it"""
     ),
     endings=listed("please, thanks, thank you, thank you very much, for me"),
 )

@@ -25,12 +25,14 @@ TOKEN = "a-token-for-tests"
 
 
 class WatchedMemory(Memory):
+    proposals = ()
+
     def propose(self, *arguments):
-        self._latest = super().propose(*arguments)
-        return self._latest
+        self.proposals += (super().propose(*arguments),)
+        return self.proposals[-1]
 
     async def extracted(self):
-        await asyncio.wait([self._latest])
+        await asyncio.wait(self.proposals)
 
 
 class Chat:

@@ -20,12 +20,13 @@ from memory.service import Memory
 from tests.support.dialogues import ACCEPT, REJECT, Clock, GatedExtractor, conversation
 
 HARMLESS = ["um", "yes"]
-WISHES = [f"I love {v}" for v in ("jazz", "tea", "short", "detailed", "chess, I love night")]
+WISHES = [f"I love {v}" for v in ("NEW", "jazz", "short", "detailed", "NEW, I love night")]
 TALK = ["What time is it?", "Yes, by the way, is it raining?", "Save this reference"]
 REFUSALS = ["no", f"{ACCEPT}, no, wait", REJECT, "Forget that", "Forget everything"]
 
 utterances = st.one_of(*map(st.sampled_from, [TALK, WISHES, HARMLESS, REFUSALS]))
-few_utterances = st.lists(utterances, max_size=2)
+few_utterances = st.sampled_from([[], TALK[:1]]) | st.lists(utterances, min_size=1, max_size=2)
+buttons = st.sampled_from(["save", "don't save", "read"])
 cuts = st.sampled_from([1, None, 0])  # the parts played before a barge-in, if there is one
 
 
@@ -98,6 +99,7 @@ class AnyOrder(RuleBasedStateMachine):
             self.played.append(Played(line.candidate_id, heard, cut_after is not None))
 
     def say(self, text, cut_after):
+        text = text.replace("NEW", f"topic{len(self.events):04}")
         line = self.run(self.talk.tell(text))
         self.said += text
         if self.played:
@@ -155,7 +157,12 @@ class AnyOrder(RuleBasedStateMachine):
         if self.played and not self.played[-1].then:
             self.played[-1].cut = False
 
-    @rule(button=st.sampled_from(["save", "don't save", "read"]), which=st.integers(0, 3))
+    @rule(wish=st.sampled_from(WISHES), cut_after=cuts, button=buttons)
+    def wishes_and_presses(self, wish, cut_after, button):
+        self.wishes_and_pauses(wish, cut_after)
+        self.presses(button, 0)
+
+    @rule(button=buttons, which=st.integers(0, 3))
     def presses(self, button, which):
         if not (proposed := self.reported("candidate_proposed")):
             return
@@ -213,8 +220,8 @@ def test_each_saved_preference_has_one_timely_consent_of_its_own(monkeypatch):
             derandomize=True,
             database=None,
             deadline=None,
-            max_examples=40,
-            stateful_step_count=15,
+            max_examples=25,
+            stateful_step_count=25,
             suppress_health_check=[HealthCheck.too_slow],
         ),
     )
