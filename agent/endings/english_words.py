@@ -103,9 +103,9 @@ VERBS = (
     AUXILIARIES
     | TRANSITIVE
     | _inflected(
-        """know forget live work come run eat drink sleep read write speak talk sit stand walk help hurt
-    open close stop end change win lose cost taste smell rock suck matter happen move stay leave
-    drive sing cook teach grow fall break pay rise bark rain show agree depend"""
+        """know forget live work come run eat drink sleep read write speak talk sit stand walk help
+        hurt open close stop end change win lose cost taste smell rock suck matter happen move stay
+        leave drive sing cook teach grow fall break pay rise bark rain show agree depend"""
     )
     | words(
         """knew came ran drank slept wrote spoke sat stood won lost left drove sang taught grew fell

@@ -38,9 +38,9 @@ FINISHED = {
 BACKCHANNELS = {
     "en": """Yeah.|Mm-hm.|Mm-hmm|Mhm|Mmm...|Hmm.|Uh-huh.|Uh huh|Right, right.|Oh, wow!|Okay.|OK
         |I see.|Hahaha!|Ha ha ha|(laughs)|Ooh|Ahh|Yeah, that's true.|Really?|M-hm.|Yep|Aha""",
-    "ja": """うん|うんうん。|はい、はい|ハイ|へえ|へー|へぇ〜|ふーん|なるほど。|なるほどね|そうなんだ
+    "ja": """うん|うんうん。|はい、はい|ハイ|へえ|へー|へぇ〜|ふーん|なるほど。|なるほどね
         |そうそう|ええ|あー|あぁ|おお|ほう|ははは|あはは|ふふふ|(笑)|そっか|確かに|そうですね
-        |うーん|んー|はーい|すごい|ウン""",
+        |うーん|んー|はーい|すごい|ウン|そうなんだ""",
 }
 WORDS = {
     "en": """No.|Stop|Wait|Huh?|What?|Uh-uh.|Yeah, but|Okay, stop.|Oh no|Hey|Hello|He|I|Home|Hold on
