@@ -5,10 +5,11 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_cache_path, user_data_path
+from platformdirs import user_cache_path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from agent.paths import memory_file
 from memory.preferences import Lang
 
 
@@ -24,7 +25,7 @@ class Settings(BaseSettings):
     )
 
     lang: Lang = Field(default_factory=system_language)
-    db: Path = Field(default_factory=lambda: user_data_path("oboete") / "memory.sqlite3")
+    db: Path = Field(default_factory=memory_file)
     persona: Path | None = None
 
     models_dir: Path = Field(default_factory=lambda: user_cache_path("oboete") / "models")

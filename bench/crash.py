@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -92,7 +92,8 @@ def work(path: Path, seed: int, saved: frozenset[str], pipe: Connection) -> None
 
 def kill_at_work(path: Path, seed: int, saved: frozenset[str], delay: float) -> int:
     """Returns the number of steps that the child acknowledged."""
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([SqliteStore.__module__])
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=work, args=(path, seed, saved, sender))
     child.start()
@@ -105,11 +106,9 @@ def kill_at_work(path: Path, seed: int, saved: frozenset[str], delay: float) -> 
         child.kill()
         child.join()
         acknowledged = 0
-        try:
+        with suppress(EOFError):
             while receiver.recv_bytes():
                 acknowledged += 1
-        except EOFError:
-            pass
     return acknowledged
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pydantic import TypeAdapter
 
 from memory.events import CandidateEvent, Event, ExtractionEvent, PreferenceForgotten
+from memory.preferences import Candidate, Preference
 from memory.store import Snapshot, StoredEvent
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,8 @@ Subscriber = Callable[[Change], None]
 def live(stored: StoredEvent, snapshot: Snapshot) -> Event:
     """The event with its candidate's words, as long as the store still holds them."""
     fields = asdict(stored)
-    for held in (*snapshot.pending, *snapshot.saved):
+    holders: tuple[Candidate | Preference, ...] = snapshot.pending + snapshot.saved
+    for held in holders:
         if held.candidate_id == stored.candidate_id:
             fields |= {"value": held.value, "evidence": held.evidence}
     return _LIVE.validate_python(fields)

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from agent.cli.options import DbOption, JsonOption, fail, settings_from
+from agent.cli.options import DbOption, JsonOption, fail
 from agent.cli.store import blocking, finish_erasing, open_store
+from agent.paths import memory_file
 from memory.export import Format, as_record, export
 from memory.preferences import OWNER
 
@@ -116,7 +117,7 @@ async def events(
 @app.command()
 def path(db: DbOption = None, as_json: JsonOption = False) -> None:
     """Print where the memory file is, or would be."""
-    location = str(settings_from(db=db).db.absolute())
+    location = str((db or memory_file()).absolute())
     typer.echo(json.dumps({"path": location}) if as_json else location)
 
 

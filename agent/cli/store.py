@@ -7,7 +7,8 @@ from functools import wraps
 from pathlib import Path
 from typing import ParamSpec
 
-from agent.cli.options import fail, settings_from
+from agent.cli.options import fail
+from agent.paths import memory_file
 from memory.preferences import OWNER
 from memory.store import Store, StoreError, UserError
 from memory.store.file import LOCK_WAIT
@@ -32,7 +33,7 @@ async def open_store(
 ) -> AsyncIterator[Store]:
     """Ends the command with a message if the file is unusable, or the user unknown."""
     try:
-        async with SqliteStore.open(settings_from(db=db).db, create=create) as store:
+        async with SqliteStore.open(db or memory_file(), create=create) as store:
             if user != OWNER and user not in {known.user_id for known in await store.users()}:
                 fail(f"there is no user {user!r}. See `oboete user list`.")
             yield store

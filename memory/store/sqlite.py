@@ -192,7 +192,7 @@ class SqliteStore:
         before = self._data_version
         async with self._file.lock:
             [(self._data_version,)] = await self._file.run("PRAGMA data_version")
-        return self._data_version != before
+        return bool(self._data_version != before)
 
     # Users
 

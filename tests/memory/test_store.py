@@ -201,14 +201,16 @@ async def test_erased_words_leave_the_bytes_of_an_open_file(store, path, clock, 
 
 async def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, path):
     await store._file.run("PRAGMA synchronous = OFF")
-    rng = random.Random(1)
-    words = [f"marker{rng.getrandbits(32):010}" for _ in range(300)]
-    saved = [(await save(store, word + "x" * rng.randrange(60))).preference for word in words]
-    for preference in rng.sample(saved, 200):
-        await store.forget(OWNER, preference.id)
+    rng = random.Random(1)  # with this seed, secure_delete alone leaves two words behind
+    words = [f"marker{number:03}" for number in range(100)]
+    rng.shuffle(words)
+    saved = [await save(store, w, evidence=" ".join([w] * rng.randint(1, 20))) for w in words]
+    rng.shuffle(saved)
+    for receipt in saved[:60]:
+        await store.forget(OWNER, receipt.preference.id)
     await store.scrub(patience=0)
-    found = set(re.findall(rb"marker\d{10}", on_disk(path)))
-    assert found == {value[:16].encode() for value in await saved_values(store)}
+    found = {word.decode() for word in re.findall(rb"marker\d{3}", on_disk(path))}
+    assert found == set(await saved_values(store))
 
 
 async def test_an_erased_topic_leaves_the_quote_it_shared(store, path):
