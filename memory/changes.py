@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
+from typing import TypeVar
 
 from pydantic import TypeAdapter
 
@@ -11,6 +12,8 @@ from memory.preferences import Candidate, Preference
 from memory.store import Snapshot, StoredEvent
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _LIVE: TypeAdapter[Event] = TypeAdapter(CandidateEvent | ExtractionEvent | PreferenceForgotten)
 
@@ -56,7 +59,12 @@ class Subscribers:
     def tell(self, user: str, snapshot: Snapshot, news: Iterable[StoredEvent]) -> None:
         events = tuple(live(event, snapshot) for event in news if event.user_id == user)
         for subscriber in tuple(self._by_user.get(user, ())):
-            try:
-                subscriber(Change(snapshot, events))
-            except Exception as error:  # its message could hold the user's words
-                log.error("A memory subscriber failed with %s", type(error).__name__)
+            deliver(subscriber, Change(snapshot, events))
+
+
+def deliver(listener: Callable[[T], None], message: T) -> None:
+    """A listener's fault must not make a committed write look failed."""
+    try:
+        listener(message)
+    except Exception as error:  # its message could hold the user's words
+        log.error("A listener to memory failed with %s", type(error).__name__)

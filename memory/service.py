@@ -12,7 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from memory.changes import Change, Subscriber, Subscribers
+from memory.changes import Change, Subscriber, Subscribers, deliver
 from memory.checks import check
 from memory.extraction import ExtractionError, PreferenceExtractor
 from memory.preferences import Candidate, Lang, Preference, Proposal
@@ -242,7 +242,7 @@ class Memory:
             self._subscribers.tell(user, await self.snapshot(user), news)
         for event in news:
             for observer in self._observers:
-                observer(event)
+                deliver(observer, event)
 
     async def _poll(self) -> None:
         trouble = None
@@ -251,10 +251,11 @@ class Memory:
             try:
                 await self.refresh()
                 trouble = None
-            except StoreError as error:
-                if error.reason != trouble:
-                    log.warning("%s", error)
-                trouble = error.reason
+            except Exception as error:  # expiry must go on, and the log must not flood
+                problem = str(error) if isinstance(error, StoreError) else type(error).__name__
+                if problem != trouble:
+                    log.warning("Memory upkeep failed: %s", problem)
+                trouble = problem
 
     async def _close(self, polling: asyncio.Task[None]) -> None:
         abandoned = [polling, *self._extractions]
