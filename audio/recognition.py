@@ -6,7 +6,6 @@ encoder gets the speech and a short margin, and the decoder gets that, followed 
 silence that was computed once, at start-up.
 """
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +30,14 @@ class Transcription:
     text: str
     confidence: float  # the mean log-probability of its tokens
     no_speech: float  # Whisper's own probability that nobody spoke
-    looped: bool
+    runaway: bool  # it went on for longer than the speech could have
+
+    @property
+    def suspect(self) -> bool:
+        """Whether the window may have been too tight. People repeat themselves too."""
+        letters = "".join(filter(str.isalnum, self.text.casefold()))
+        opening = letters[: min(12, len(letters) // 2)]
+        return self.runaway or (len(opening) > 1 and opening in letters[len(opening) :])
 
 
 class Recogniser:
@@ -43,7 +49,9 @@ class Recogniser:
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
-        self._silence = self._encoded_silence(folder)
+        # A click sets the level that the spectrogram's floor is measured from, as speech would.
+        click = np.random.default_rng(0).normal(0, 0.05, 1600).astype(np.float32)
+        self._silence = self._encode(click, _FULL_WINDOW)
 
     def transcribe(
         self, pcm: Pcm, lang: str, wanted: Callable[[], bool] = lambda: True
@@ -56,19 +64,14 @@ class Recogniser:
             if not wanted():
                 return None
             result = self._decode(states, lang, len(pcm))
-            if not result.looped:
+            if not result.suspect:
                 break
         return result
 
     def glance(self, pcm: Pcm, lang: str) -> str:
         """A cheap reading, for captions: one pass, and nothing if that goes wrong."""
         result = self._decode(self._encode(pcm, len(pcm) + _MARGIN), lang, len(pcm))
-        return "" if result.looped else result.text
-
-    def _encoded_silence(self, folder: Path) -> Pcm:
-        # A click sets the level that the spectrogram's floor is measured from, as speech would.
-        click = np.random.default_rng(0).normal(0, 0.05, 1600).astype(np.float32)
-        return self._encode(click, _FULL_WINDOW)
+        return "" if result.suspect else result.text
 
     def _encode(self, pcm: Pcm, window: int) -> Pcm:
         mel = self._features(np.concatenate([pcm, silence(_STATE)]))
@@ -79,28 +82,19 @@ class Recogniser:
 
     def _decode(self, states: Pcm, lang: str, samples: int) -> Transcription:
         after = self._silence[len(states) : len(states) + _SILENT_STATES]
-        most = 12 + _TOKENS_A_SECOND * samples // HEARING_RATE
+        most = min(12 + _TOKENS_A_SECOND * samples // HEARING_RATE, 224)
         (result,) = self._model.generate(
             _view(np.concatenate([states, after])),
             [["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]],
             beam_size=1,
-            max_length=min(2 * most, 448),  # CTranslate2 keeps half for the prompt
+            max_length=2 * most,  # CTranslate2 keeps half for the prompt
             return_scores=True,
             return_no_speech_prob=True,
         )
         tokens = result.sequences_ids[0]
         text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
-        looped = len(tokens) >= most or _repeats(text)
-        return Transcription(text, result.scores[0], result.no_speech_prob, looped)
+        return Transcription(text, result.scores[0], result.no_speech_prob, len(tokens) >= most)
 
 
 def _view(array: Pcm) -> ctranslate2.StorageView:
     return ctranslate2.StorageView.from_array(array[np.newaxis])
-
-
-def _repeats(text: str) -> bool:
-    """Whether the text starts over, or is too regular to be speech."""
-    letters = "".join(filter(str.isalnum, text.casefold()))
-    opening = letters[: max(2, min(12, len(letters) // 2))]
-    starts_over = len(letters) >= 4 and opening in letters[len(opening) :]
-    return starts_over or len(text.encode()) > 2.4 * len(zlib.compress(text.encode()))

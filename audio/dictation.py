@@ -1,0 +1,41 @@
+"""A whole recording to text, by the same ear that hears a call."""
+
+import asyncio
+
+import numpy as np
+
+from audio.hearing import Ear, Heard, Lull, Recognisers, Words
+from audio.languages import LANGUAGES
+from audio.pcm import HEARING_FRAME, HEARING_RATE, Pcm, frames_of
+
+_BATCH = 30 * 50  # frames, after which the next pause is taken as the end of a turn
+
+
+async def dictate(models: Recognisers, lang: str, pcm: Pcm) -> str:
+    reports: asyncio.Queue[Heard] = asyncio.Queue()
+    ear = Ear(models, lang, reports.put_nowait)
+    texts = []
+
+    async def take_words() -> None:
+        while not isinstance(report := await reports.get(), Words):
+            pass
+        texts.append(report.text)
+        ear.clear()
+
+    frames = frames_of(np.pad(pcm, HEARING_RATE // 2), HEARING_FRAME)
+    async with asyncio.TaskGroup() as tasks:
+        recognition = tasks.create_task(ear.run())
+        latest, batch = None, 0
+        for frame in frames:
+            ear.hear(frame)
+            batch += 1
+            while not reports.empty():
+                latest = reports.get_nowait()
+            if isinstance(latest, Lull) and batch >= _BATCH:
+                await take_words()
+                latest, batch = None, 0
+        if latest:
+            ear.interrupt()
+            await take_words()
+        recognition.cancel()
+    return LANGUAGES[lang].space.join(filter(None, texts))

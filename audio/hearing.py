@@ -1,0 +1,173 @@
+"""From a caller's frames to edges and words."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from audio.credibility import credible_text, worth_recognising
+from audio.echo import EchoGuard
+from audio.languages import LANGUAGES
+from audio.pcm import FRAME_SECONDS, Pcm
+from audio.recognition import Recogniser
+from audio.utterance import Piece, Utterance
+from audio.vad import ONSET, Gate, Phase
+from audio.worker import Worker
+
+# In frames of 20 ms.
+_PRE_ROLL = 20
+_ECHO_PATIENCE = 20  # how long the call's first echo may take to be recognised as one
+_FIRST_PARTIAL = 25
+_BETWEEN_PARTIALS = 40
+LONGEST_TURN = 5 * 60 * 50
+
+
+@dataclass(frozen=True)
+class Sound:
+    """Something has begun. If it proves to be a voice, that is reported too."""
+
+    voice: bool
+
+
+@dataclass(frozen=True)
+class Lull:
+    """The sound has stopped, and `Words` will follow unless it starts again."""
+
+    silent_for: float  # seconds since the last voice
+
+
+@dataclass(frozen=True)
+class Partial:
+    text: str
+
+
+@dataclass(frozen=True)
+class Words:
+    """All that has been said since the ear was last cleared. Empty after a mere noise."""
+
+    text: str
+
+
+Heard = Sound | Lull | Partial | Words
+
+
+@dataclass(frozen=True)
+class Recognisers:
+    final: Recogniser
+    partial: Recogniser
+    worker: Worker
+
+
+class Ear:
+    def __init__(self, models: Recognisers, lang: str, report: Callable[[Heard], None]) -> None:
+        self._models = models
+        self._lang = lang
+        self._report = report
+        self.echo = EchoGuard()
+        self._gate = Gate()
+        self._pre_roll: deque[Pcm] = deque(maxlen=_PRE_ROLL)
+        self._work = asyncio.Event()
+        self._phase: Phase = "quiet"
+        self._reported: Phase = "quiet"
+        self._sound_age = self._since_voice = 0
+        self._partial_at = _FIRST_PARTIAL
+        self._words_due = False
+        self._utterance = Utterance(LANGUAGES[lang].space)
+
+    def clear(self) -> None:
+        """The turn is over. What comes next is a new one."""
+        self._utterance = Utterance(LANGUAGES[self._lang].space)
+        self._partial_at = _FIRST_PARTIAL
+        if self._phase == "voice":  # not reported yet, and no part of the old turn
+            self._gate.reset()
+            self._phase = "quiet"
+
+    def hear(self, frame: Pcm) -> None:
+        frame = self.echo.clean(frame)
+        if self._utterance.frames >= LONGEST_TURN:
+            self.interrupt()
+            return
+        before, self._phase = self._phase, self._gate.push(frame)
+        self._sound_age = ONSET if before == "quiet" else self._sound_age + 1
+        if self._phase == "voice" and before != "voice":
+            self._utterance.resume(list(self._pre_roll), self._since_voice)
+            self._pre_roll.clear()
+        if "voice" in (before, self._phase):
+            self._utterance.extend(frame, self._gate.probability)
+            self._since_voice = self._gate.silent_frames
+            self._work.set()
+            checkpoint = self._phase == "quiet" or self._sound_age == _ECHO_PATIENCE
+            if checkpoint and self.echo.explains(self._sound_age):
+                self._utterance.retract()
+                self._gate.reset()
+                self._phase = "quiet"
+        else:
+            self._pre_roll.append(frame)
+            self._since_voice += 1
+        self._report_edges()
+
+    def interrupt(self) -> None:
+        """Frames have stopped coming: whatever was being said has ended."""
+        self._gate.reset()
+        self._phase = "quiet"
+        self._report_edges()
+
+    async def run(self) -> None:
+        """Recognise, for as long as the call lasts."""
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            while piece := self._utterance.unrecognised(self._phase == "voice"):
+                await self._recognise(self._utterance, piece)
+            if self._words_due:
+                self._words_due = False
+                self._report(Words(self._utterance.text))
+            elif self._reported == "voice" and self._partial_is_due():
+                await self._glance(self._utterance)
+
+    def _report_edges(self) -> None:
+        if self._phase == self._reported:
+            return
+        if self._phase != "quiet" and self.echo.undecided and self._sound_age < _ECHO_PATIENCE:
+            return
+        self._reported = self._phase
+        self._words_due = self._phase == "quiet"
+        self._work.set()
+        if self._phase == "quiet":
+            self._report(Lull(self._since_voice * FRAME_SECONDS))
+        else:
+            self._report(Sound(voice=self._phase == "voice"))
+
+    async def _recognise(self, utterance: Utterance, piece: Piece) -> None:
+        length = len(piece.frames)
+
+        def wanted() -> bool:
+            return len(piece.frames) == length and utterance is self._utterance
+
+        if not worth_recognising(piece.voice):
+            utterance.settle(piece, "")
+            return
+        transcribe = partial(self._models.final.transcribe, piece.pcm, self._lang, wanted)
+        heard = await self._models.worker.run(transcribe)
+        if heard and wanted():
+            utterance.settle(piece, credible_text(heard, piece.voice))
+        elif heard:
+            piece.guess = credible_text(heard, piece.voice)
+
+    def _partial_is_due(self) -> bool:
+        """Captions yield to all other work, and to a pause, after which a final may be due."""
+        return (
+            self._utterance.frames >= self._partial_at
+            and self._utterance.last.voice > 0.9
+            and not self._gate.silent_frames
+            and self._models.worker.idle
+        )
+
+    async def _glance(self, utterance: Utterance) -> None:
+        piece = utterance.last
+        self._partial_at = utterance.frames + _BETWEEN_PARTIALS
+        guess = await self._models.worker.run(self._models.partial.glance, piece.pcm, self._lang)
+        if guess and utterance is self._utterance:
+            piece.guess = guess
+            self._report(Partial(utterance.text))

@@ -1,0 +1,87 @@
+"""The sound of one turn, kept as pieces that are recognised one by one while it is spoken."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from audio.pcm import Pcm, decibels
+
+# In frames of 20 ms. The shorter the last piece, the sooner the words are there; but Whisper
+# hears best with whole phrases, so a young piece is ended only by a clear pause.
+_CLEAR_PAUSE = 18
+_ENDS_AT_CLEAR_PAUSE = 150
+_ENDS_AT_ANY_PAUSE = 275
+_ENDS_ANYWAY = 500
+_SEARCHED_FOR_A_LULL = 150
+
+
+@dataclass(eq=False)
+class Piece:
+    frames: list[Pcm] = field(default_factory=list)
+    voice: float = 0.0  # Silero's highest probability
+    text: str | None = None  # None until it is recognised as it now stands
+    guess: str = ""  # for captions, meanwhile
+
+    @property
+    def pcm(self) -> Pcm:
+        return np.concatenate(self.frames)
+
+
+class Utterance:
+    def __init__(self, space: str) -> None:
+        self._space = space
+        self._pieces: list[Piece] = []
+        self._stretch = 0  # frames of the last piece since the voice last began
+        self._text_before_stretch: str | None = None
+        self.frames = 0
+
+    @property
+    def last(self) -> Piece:
+        return self._pieces[-1]
+
+    @property
+    def text(self) -> str:
+        texts = (piece.guess if piece.text is None else piece.text for piece in self._pieces)
+        return self._space.join(filter(None, texts))
+
+    def unrecognised(self, speaking: bool) -> Piece | None:
+        """The oldest piece that waits for recognition. One still being spoken does not."""
+        settled = self._pieces[:-1] if speaking else self._pieces
+        return next((piece for piece in settled if piece.text is None), None)
+
+    def resume(self, lead_in: list[Pcm], pause: int) -> None:
+        """The voice begins, or begins again after `pause` frames."""
+        enough = _ENDS_AT_CLEAR_PAUSE if pause >= _CLEAR_PAUSE else _ENDS_AT_ANY_PAUSE
+        if not self._pieces or len(self.last.frames) >= enough or self.last.text == "":
+            self._pieces.append(Piece())
+        self._text_before_stretch, self.last.text = self.last.text, None
+        self.last.frames += lead_in
+        self._stretch = len(lead_in)
+
+    def extend(self, frame: Pcm, voice: float) -> None:
+        piece = self.last
+        piece.frames.append(frame)
+        piece.voice = max(piece.voice, voice)
+        self._stretch += 1
+        self.frames += 1
+        if len(piece.frames) >= _ENDS_ANYWAY:
+            levels = decibels(np.stack(piece.frames[-_SEARCHED_FOR_A_LULL:-25]))
+            lull = int(np.convolve(levels, np.ones(4), "valid").argmin()) + 2
+            cut = lull - _SEARCHED_FOR_A_LULL
+            self._pieces.append(Piece(piece.frames[cut:], piece.voice))
+            del piece.frames[cut:]
+            self._stretch, self._text_before_stretch = -cut, None
+
+    def retract(self) -> None:
+        """What has come since the voice last began was not the user after all."""
+        piece = self.last
+        del piece.frames[-self._stretch :]
+        piece.text = self._text_before_stretch
+        if not piece.frames:
+            self._pieces.pop()
+
+    def settle(self, piece: Piece, text: str) -> None:
+        piece.text = piece.guess = text
+        for earlier in self._pieces[:-1]:
+            if earlier.text is not None:
+                earlier.frames = []  # which keeps a monologue in flat memory
