@@ -1,0 +1,155 @@
+"""The models behind a language, found by name or path, and loaded once for the process."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from agent.chat.backends import Backends
+from agent.chat.model import ChatModel
+from agent.models.library import Library, ModelError, Progress
+from agent.persona import Persona, load_persona
+from agent.settings import Settings
+from audio.hearing import Recognisers
+from audio.languages import LANGUAGES, OPEN_JTALK
+from audio.pcm import HEARING_RATE, SPEAKING_RATE, Pcm, resample
+from audio.recognition import Recogniser
+from audio.synthesis import OpenJTalkVoice, PiperVoice, PreparedVoice, Voice
+from audio.vad import silero_session
+from audio.worker import Worker
+from memory.preferences import Lang
+from memory.wording import fixed_parts
+
+PARTIALS = "tiny"
+_MOST_THREADS = 8  # models this small gain nothing from more
+
+
+@dataclass(frozen=True)
+class Engines:
+    recognisers: Recognisers
+    voice: Voice
+    chat: ChatModel
+    persona: Persona
+
+
+class Workshop:
+    """Builds engines, sharing the models that languages have in common. Its methods block."""
+
+    def __init__(self, settings: Settings, worker: Worker) -> None:
+        self._settings = settings
+        self._worker = worker
+        self._threads = settings.threads or min(_cores(), _MOST_THREADS)
+        self._recognisers: dict[str, Recogniser] = {}
+        self.library = Library(settings.models_dir)
+
+    def fetch(self, lang: Lang, backends: Backends, progress: Progress) -> list[str]:
+        """Install whatever the language needs, and return the names."""
+        wanted = [
+            self._whisper_source(PARTIALS),
+            self._whisper_source(self._whisper_name(lang)),
+            self._voice_source(self._voice_name(lang)),
+            *backends.needs(lang),
+        ]
+        names = [name for name in dict.fromkeys(wanted) if isinstance(name, str)]
+        for name in names:
+            self.library.path(name, progress)
+        return names
+
+    def build(self, lang: Lang, backends: Backends) -> Engines:
+        """Load and warm everything, so that the first turn is as quick as any other."""
+        final, partial = self.recogniser(lang), self._recogniser(PARTIALS)
+        voice = PreparedVoice(self.voice(self._voice_name(lang)), fixed_parts(lang))
+        sample = resample(voice.synthesise(fixed_parts(lang)[0]), SPEAKING_RATE, HEARING_RATE)
+        for recogniser in (final, partial):
+            recogniser.glance(sample, lang)
+        silero_session()
+        return Engines(
+            Recognisers(final, partial, self._worker),
+            voice,
+            backends.chat(lang, self.library, self._worker, self._threads),
+            load_persona(self._settings.persona, lang),
+        )
+
+    def recogniser(self, lang: Lang, progress: Progress = lambda *_: None) -> Recogniser:
+        return self._recogniser(self._whisper_name(lang), progress)
+
+    def speak_as_caller(
+        self, lines: list[str], lang: Lang, progress: Progress = lambda *_: None
+    ) -> dict[str, Pcm]:
+        """Each line as a microphone would give it."""
+        if not lines:
+            return {}
+        voice = self.voice(LANGUAGES[lang].caller_voice, progress)
+        return {
+            line: resample(voice.synthesise(line), SPEAKING_RATE, HEARING_RATE) for line in lines
+        }
+
+    def voice(self, name: str, progress: Progress = lambda *_: None) -> Voice:
+        source = self._voice_source(name)
+        if source is None:
+            return OpenJTalkVoice()
+        if isinstance(source, str):
+            source = self.library.path(source, progress) / f"{source}.onnx"
+        with _loading(source):
+            return PiperVoice(source, self._threads)
+
+    def _recogniser(self, name: str, progress: Progress = lambda *_: None) -> Recogniser:
+        if name not in self._recognisers:
+            source = self._whisper_source(name)
+            folder = self.library.path(source, progress) if isinstance(source, str) else source
+            with _loading(folder):
+                self._recognisers[name] = Recogniser(folder, self._threads, self._settings.device)
+        return self._recognisers[name]
+
+    def _whisper_name(self, lang: Lang) -> str:
+        return self._settings.stt_model or LANGUAGES[lang].whisper
+
+    def _voice_name(self, lang: Lang) -> str:
+        # A voice speaks one language, so `--voice` does not follow a call into another.
+        chosen = self._settings.voice if lang == self._settings.lang else None
+        return chosen or load_persona(self._settings.persona, lang).voice or LANGUAGES[lang].voice
+
+    def _whisper_source(self, name: str) -> str | Path:
+        """A model of the library, or a folder of the user's."""
+        known = [model.removeprefix("whisper-") for model in self.library.names("whisper")]
+        if name.lower() in known:
+            return f"whisper-{name.lower()}"
+        if (Path(name).expanduser() / "model.bin").is_file():
+            return Path(name).expanduser()
+        raise UnknownModel(
+            f"--stt-model {name} is not one of {', '.join(known)}, "
+            "nor a folder with a CTranslate2 Whisper model."
+        )
+
+    def _voice_source(self, name: str) -> str | Path | None:
+        """A voice of the library, a file of the user's, or None for Open JTalk."""
+        known = self.library.names("piper")
+        if name == OPEN_JTALK:
+            return None
+        if name in known:
+            return name
+        if Path(name).expanduser().is_file():
+            return Path(name).expanduser()
+        raise UnknownModel(
+            f"The voice {name} is not one of {', '.join([*known, OPEN_JTALK])}, "
+            "nor the path of a Piper .onnx file."
+        )
+
+
+class UnknownModel(ModelError):
+    """The settings name a model that does not exist."""
+
+
+@contextmanager
+def _loading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The runtimes share no narrower class.
+        raise ModelError(f"Can't load {path}: {error}") from error
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
