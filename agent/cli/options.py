@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, NoReturn
 import typer
 from pydantic import ValidationError
 
+from agent.persona import Persona
 from agent.settings import Settings
+from agent.toml_file import BadFile, read_toml
 
 LangOption = Annotated[
     Literal["en", "ja"] | None,
@@ -45,17 +47,32 @@ LlmUrlOption = Annotated[
     str | None, typer.Option("--llm-url", help="An OpenAI-compatible endpoint, ending in /v1.")
 ]
 LlmModelOption = Annotated[str | None, typer.Option("--llm-model", help="The model to ask there.")]
+LlmTimeoutOption = Annotated[
+    float | None, typer.Option("--llm-timeout", help="Seconds that a remote model may stall.")
+]
 
 
 def settings_from(**options: Any) -> Settings:
     """The environment's settings, under those of the options that were given."""
     given = {k: v for k, v in options.items() if k in Settings.model_fields and v is not None}
     try:
-        return Settings(**given)
+        settings = Settings(**given)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         fail(f"--{name.replace('_', '-')} (OBOETE_{name.upper()}): {problem['msg']}", status=2)
+    if settings.persona and "lang" not in settings.model_fields_set:
+        try:
+            if language := read_toml(settings.persona, Persona).language:
+                return Settings(**given, lang=language)
+        except BadFile as error:
+            fail(error)
+    return settings
+
+
+def printable(text: str) -> str:
+    """Text that can't steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\u3000" else " " for c in text)
 
 
 def fail(message: object, status: int = 1) -> NoReturn:

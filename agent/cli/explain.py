@@ -1,0 +1,123 @@
+"""`oboete explain`: what Oboete would make of some words. It stores nothing."""
+
+import json
+import sys
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from agent.cli import options
+from agent.cli.options import fail, printable, settings_from
+from agent.cli.running import complete, download_bars
+from agent.settings import Settings
+
+if TYPE_CHECKING:
+    from agent.chat.backends import Backends
+
+
+def explain(
+    context: typer.Context,
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Recordings. With none, lines of standard input.")
+    ] = None,
+    lang: options.LangOption = None,
+    as_json: options.JsonOption = False,
+    stt_model: options.SttModelOption = None,
+    extractor: options.ExtractorOption = None,
+    llm_url: options.LlmUrlOption = None,
+    llm_model: options.LlmModelOption = None,
+    llm_timeout: options.LlmTimeoutOption = None,
+    models_dir: options.ModelsDirOption = None,
+    device: options.DeviceOption = None,
+    threads: options.ThreadsOption = None,
+) -> None:
+    """Show what is heard, proposed or discarded, and whether it would count as consent."""
+    settings = settings_from(**context.params, chat="embedded")
+    try:
+        succeeded = complete(_explain(settings, files or [], as_json))
+    except UnicodeDecodeError:
+        fail("standard input is not UTF-8 text: save it as UTF-8.")
+    raise typer.Exit(0 if succeeded else 1)
+
+
+async def _explain(settings: Settings, files: list[Path], as_json: bool) -> bool:
+    from agent.chat.backends import open_backends
+
+    succeeded = True
+    async with open_backends(settings) as backends:
+        for note in backends.notes:
+            typer.echo(note, err=True)
+        async for heard in _recordings(settings, files) if files else _lines():
+            result = heard | await _judge(heard["text"], settings, backends)
+            if "error" in result:
+                succeeded = False
+                typer.echo(f"oboete: {printable(result['error'])}", err=True)
+            typer.echo(json.dumps(result, ensure_ascii=False) if as_json else _describe(result))
+    return succeeded
+
+
+async def _lines() -> AsyncIterator[dict[str, str]]:
+    with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
+        for line in lines:
+            yield {"input": line.rstrip("\n"), "text": line.strip()}
+
+
+async def _recordings(settings: Settings, files: list[Path]) -> AsyncIterator[dict[str, str]]:
+    from agent.engines import Workshop
+    from audio.dictation import dictate
+    from audio.files import BadAudio, read_audio
+    from audio.hearing import Recognisers
+    from audio.worker import Worker
+
+    with Worker() as worker:
+        with download_bars() as progress:
+            whisper = Workshop(settings, worker).recogniser(settings.lang, progress)
+        models = Recognisers(final=whisper, partial=whisper, worker=worker)
+        for file in files:
+            try:
+                text = await dictate(models, settings.lang, read_audio(file))
+                yield {"input": str(file), "text": text}
+            except BadAudio as error:
+                yield {"input": str(file), "text": "", "error": str(error)}
+
+
+async def _judge(text: str, settings: Settings, backends: "Backends") -> dict[str, Any]:
+    from memory.checks import Discarded, check
+    from memory.extraction import ExtractionError
+    from memory.phrases import consent_of
+    from memory.preferences import Proposal
+    from memory.sensitive import sensitive_kind
+
+    consent = consent_of(text, settings.lang)
+    result: dict[str, Any] = {"proposals": [], "discarded": [], "consent": consent}
+    if not text or consent != "none":
+        return result
+    if backends.describe_extractor().host and sensitive_kind(text):  # A call would not send it.
+        return result | {"discarded": [{"key": "", "reason": "sensitive"}]}
+    try:
+        extraction = await backends.extractor.extract(text, settings.lang)
+    except ExtractionError as error:
+        return result | {"error": f"extraction failed: {error.reason}"}
+    checked = [check(item, text) for item in extraction.items]
+    return result | {
+        "proposals": [asdict(each) for each in checked if isinstance(each, Proposal)],
+        "discarded": [asdict(each) for each in checked if isinstance(each, Discarded)],
+    }
+
+
+def _describe(result: dict[str, Any]) -> str:
+    heard = [f"heard      {result['text'] or '(no speech)'}"]
+    rows = [
+        *(heard if result["text"] != result["input"].strip() else []),
+        *(
+            f"proposes   {p['key']} = {p['value']}, from “{p['evidence']}”"
+            for p in result["proposals"]
+        ),
+        *(f"discards   {d['key'] or 'it'}: {d['reason']}" for d in result["discarded"]),
+        *([] if result["proposals"] or result["discarded"] else ["proposes   nothing"]),
+        f"consent    {result['consent']}",
+    ]
+    return "\n  ".join(map(printable, [result["input"], *rows]))

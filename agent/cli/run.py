@@ -1,0 +1,100 @@
+"""`oboete run`: a call without a browser."""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.cli import options
+from agent.cli.options import fail, settings_from
+from agent.cli.running import complete, download_bars, failing_plainly, report_on
+from agent.settings import Settings
+
+if TYPE_CHECKING:
+    from agent.scenario import Script
+
+_RECORDING_RATE = 24_000
+
+
+def run(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help="Recordings, and .toml scenarios.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(envvar="OBOETE_OUT", help="Record a WAV file: you left, Oboete right."),
+    ] = None,
+    lang: options.LangOption = None,
+    db: Annotated[Path | None, typer.Option(help="By default, a throwaway memory file.")] = None,
+    as_json: options.JsonOption = False,
+    stt_model: options.SttModelOption = None,
+    voice: options.VoiceOption = None,
+    persona: options.PersonaOption = None,
+    chat: options.ChatOption = None,
+    extractor: options.ExtractorOption = None,
+    llm_url: options.LlmUrlOption = None,
+    llm_model: options.LlmModelOption = None,
+    llm_timeout: options.LlmTimeoutOption = None,
+    models_dir: options.ModelsDirOption = None,
+    device: options.DeviceOption = None,
+    threads: options.ThreadsOption = None,
+) -> None:
+    """Speak recordings or scenarios to Oboete, in one call, and show what happens."""
+    from agent.scenario import load_script
+
+    with failing_plainly():
+        scripts = [load_script(file) for file in files]
+    languages = {lang, *(script.scenario.lang for script in scripts)} - {None}
+    if len(languages) > 1:
+        fail("one call has one language, but --lang and the scenarios name two.", status=2)
+    if out:
+        _check_output(out, files)
+    settings = settings_from(**{**context.params, "lang": next(iter(languages), None)})
+    with TemporaryDirectory(prefix="oboete-") as scratch:
+        if "db" not in settings.model_fields_set:
+            settings = settings.model_copy(update={"db": Path(scratch, "memory.sqlite3")})
+        problems = complete(_run(settings, scripts, out, as_json))
+    for problem in problems:
+        typer.echo(f"oboete: {problem}", err=True)
+    raise typer.Exit(1 if problems else 0)
+
+
+def _check_output(out: Path, files: list[Path]) -> None:
+    if out.suffix.lower() != ".wav":
+        fail(f"--out {out}: the name must end in .wav.", status=2)
+    if not out.parent.is_dir() or out.is_dir():
+        fail(f"--out {out}: no file can be written there.", status=2)
+    if out.exists() and any(map(out.samefile, files)):
+        fail(f"--out {out} would overwrite an input.", status=2)
+
+
+async def _run(
+    settings: Settings, scripts: list["Script"], out: Path | None, as_json: bool
+) -> list[str]:
+    import numpy as np
+
+    from agent.cli.transcript import Transcript, print_json
+    from agent.headless import HeadlessLine
+    from agent.scenario import perform
+    from agent.switchboard import Switchboard
+    from audio.files import write_wav
+    from audio.pcm import HEARING_RATE, SPEAKING_RATE
+    from web.line import Caller
+
+    with download_bars() as progress:
+        async with Switchboard.open(settings, progress) as switchboard:
+            await report_on(switchboard.backends)
+            await switchboard.prepare(settings.lang)
+            lines = [step.say for script in scripts for step in script.scenario.steps if step.say]
+            spoken = await asyncio.to_thread(
+                switchboard.workshop.speak_as_caller, lines, settings.lang, progress
+            )
+            show = print_json if as_json else Transcript(switchboard.status(settings.lang)).show
+            caller = Caller(settings.lang)
+            async with HeadlessLine.open(switchboard, caller, show, record=bool(out)) as line:
+                problems = [p for script in scripts for p in await perform(script, line, spoken)]
+    if out:
+        heard, said = np.concatenate(line.heard), np.concatenate(line.spoken)
+        write_wav(out, _RECORDING_RATE, (heard, HEARING_RATE), (said, SPEAKING_RATE))
+    return problems

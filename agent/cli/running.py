@@ -1,0 +1,76 @@
+"""What the commands that load models share: progress bars, and failing in one sentence."""
+
+import asyncio
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from agent.cli.options import fail
+
+if TYPE_CHECKING:
+    from agent.chat.backends import Backends
+    from agent.models.library import Progress
+
+T = TypeVar("T")
+
+
+def complete(work: Coroutine[None, None, T]) -> T:
+    with failing_plainly():
+        return asyncio.run(work)
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    from agent.chat.backends import BadBackend
+    from agent.engines import UnknownModel
+    from agent.models.library import ModelError
+    from agent.toml_file import BadFile
+    from audio.files import BadAudio
+    from memory.store import StoreError
+
+    try:
+        yield
+    except (BadBackend, UnknownModel) as error:
+        fail(error, status=2)
+    except (BadAudio, BadFile, ModelError, StoreError) as error:
+        fail(error)
+
+
+async def report_on(backends: "Backends") -> None:
+    """Say where words will go, and what is wrong with the remote models."""
+    for note in (*backends.notes, *await backends.check()):
+        typer.echo(note, err=True)
+
+
+@contextmanager
+def download_bars() -> Iterator["Progress"]:
+    """One bar for each model, on standard error. It is shown only while something arrives."""
+    from rich import progress
+    from rich.console import Console
+
+    bars: dict[str, progress.Progress] = {}
+
+    def advance(name: str, done: int, total: int) -> None:
+        if name not in bars:
+            bars[name] = progress.Progress(
+                progress.TextColumn(f"{name:<24}"),
+                progress.BarColumn(),
+                progress.DownloadColumn(),
+                progress.TimeRemainingColumn(),
+                console=Console(stderr=True),
+                redirect_stdout=False,
+            )
+            bars[name].add_task(name, total=total)
+            bars[name].start()
+        bars[name].update(progress.TaskID(0), completed=done)
+        if done == total and bars[name].live.is_started:
+            bars[name].stop()
+
+    try:
+        yield advance
+    finally:
+        for bar in bars.values():
+            if bar.live.is_started:
+                bar.stop()

@@ -1,0 +1,100 @@
+"""`oboete serve`: the page, and the calls made from it."""
+
+import asyncio
+import logging
+import signal
+import threading
+import webbrowser
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.cli import options
+from agent.cli.options import fail, settings_from
+from agent.cli.running import complete, download_bars, report_on
+from agent.settings import Settings
+from memory.preferences import Lang
+
+if TYPE_CHECKING:
+    from agent.chat.model import ChatModel
+    from agent.persona import Persona
+
+
+def serve(
+    context: typer.Context,
+    lang: options.LangOption = None,
+    db: options.DbOption = None,
+    host: Annotated[str | None, typer.Option(help="Beyond loopback, users must sign in.")] = None,
+    port: Annotated[int | None, typer.Option(help="By default 8765.")] = None,
+    no_browser: Annotated[
+        bool | None, typer.Option("--no-browser", help="Do not open the page.")
+    ] = None,
+    ice_address: Annotated[str | None, typer.Option(help="Offer only this media address.")] = None,
+    public_url: Annotated[str | None, typer.Option(help="The address that users open.")] = None,
+    tls_cert: Annotated[Path | None, typer.Option(help="A PEM certificate, for HTTPS.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="Its key.")] = None,
+    stun_url: Annotated[str | None, typer.Option(help="By default, none is used.")] = None,
+    turn_url: Annotated[str | None, typer.Option(help="Needs OBOETE_TURN_SECRET.")] = None,
+    max_calls: Annotated[int | None, typer.Option(help="Calls at once.")] = None,
+    stt_model: options.SttModelOption = None,
+    voice: options.VoiceOption = None,
+    persona: options.PersonaOption = None,
+    chat: options.ChatOption = None,
+    extractor: options.ExtractorOption = None,
+    llm_url: options.LlmUrlOption = None,
+    llm_model: options.LlmModelOption = None,
+    llm_timeout: options.LlmTimeoutOption = None,
+    models_dir: options.ModelsDirOption = None,
+    device: options.DeviceOption = None,
+    threads: options.ThreadsOption = None,
+) -> None:
+    """Serve the page, and talk to whoever opens it."""
+    from web.config import CannotServe
+
+    log = logging.getLogger("oboete")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        with suppress(asyncio.CancelledError):
+            complete(_serve(settings_from(**context.params)))
+    except CannotServe as error:
+        fail(error)
+
+
+async def _serve(settings: Settings) -> None:
+    from agent.gateway import open_gateway
+    from agent.switchboard import Switchboard
+    from web import server
+    from web.config import ServerConfig
+
+    async def chat_for(lang: Lang) -> tuple["ChatModel", "Persona"]:
+        engines = await switchboard.engines(lang)
+        return engines.chat, engines.persona
+
+    this_task = asyncio.current_task()
+    assert this_task
+    with suppress(NotImplementedError):  # Windows has no SIGTERM.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, this_task.cancel)
+
+    async with AsyncExitStack() as stack:
+        progress = stack.enter_context(download_bars())
+        switchboard = await stack.enter_async_context(Switchboard.open(settings, progress))
+        memory, routes = switchboard.memory, []
+        if settings.gateway_token:
+            token = settings.gateway_token.get_secret_value()
+            gateway = open_gateway(memory, token, settings.lang, chat_for)
+            routes = await stack.enter_async_context(gateway)
+        config = ServerConfig.model_validate(settings, from_attributes=True)
+        url = await stack.enter_async_context(server.serve(config, switchboard, memory, routes))
+        if "lang" in settings.model_fields_set:  # Otherwise the page follows the browser.
+            url = f"{url.rstrip('/')}/?lang={settings.lang}"
+        typer.echo(f"Oboete is at {url}", err=True)
+        await report_on(switchboard.backends)
+        if not settings.no_browser and config.private:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        await switchboard.prepare(settings.lang)
+        model = switchboard.backends.describe_chat(settings.lang).model
+        typer.echo(f"Ready, with replies from {model}. Press Ctrl+C to stop.", err=True)
+        await asyncio.Event().wait()
