@@ -21,7 +21,7 @@ def _fold(character: str) -> str:
 def split_clauses(transcript: str, grammar: Grammar) -> Iterator[Clause]:
     """The clauses that are short enough to quote, which also bounds the work done on each."""
     text = "".join(map(_fold, transcript))
-    text = grammar.filler.sub(lambda filler: " " * len(filler[0]), text)
+    text = grammar.lexicon["filler"].sub(lambda filler: " " * len(filler[0]), text)
     for start, end in pairwise(sorted({0, *grammar.clause_starts(text), len(text)})):
         rest = text[start:end].lstrip(_EDGES)
         body = rest.rstrip(_EDGES)
@@ -38,5 +38,5 @@ def split_clauses(transcript: str, grammar: Grammar) -> Iterator[Clause]:
 
 def sentence_around(clause: Clause, grammar: Grammar) -> str:
     """The clause with as much of its sentence as its context holds."""
-    opening = grammar.sentence_end.split(clause.before)[-1]
-    return opening + grammar.sentence_end.split(clause.text + clause.after)[0]
+    opening = grammar.lexicon["sentence_end"].split(clause.before)[-1]
+    return opening + grammar.lexicon["sentence_end"].split(clause.text + clause.after)[0]

@@ -7,7 +7,8 @@ from memory.extraction import MAX_EVIDENCE, MAX_VALUE
 from memory.preferences import Key, rivals
 from memory.rules.choices import read_choices
 from memory.rules.clauses import split_clauses
-from memory.rules.grammar import Clause, Grammar, Span
+from memory.rules.grammar import Clause, Grammar
+from memory.rules.lexicon import Span
 
 
 @dataclass(frozen=True)
@@ -24,28 +25,35 @@ def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
     previous: Clause | None = None
     corrects = retracts = False
     for clause in split_clauses(transcript, grammar):
-        marker = grammar.corrects.match(clause.text)
+        marker = grammar.lexicon["corrects"].match(clause.text)
         corrects |= marker is not None
-        retracts |= grammar.retracts.match(clause.text) is not None
+        retracts |= grammar.lexicon["retracts"].match(clause.text) is not None
         if marker and not any(map(str.isalnum, clause.text[marker.end() :])):
             continue  # The correction itself is in the next clause.
 
-        joined = _joined(transcript, previous, clause)
+        both = _quote_both(transcript, previous, clause)
         found = [
-            Wish(key, value, joined if leans_on_previous else clause.written, lasting)
+            Wish(key, value, both if leans_on_previous else clause.written, lasting)
             for key, value, lasting, leans_on_previous in read_choices(
                 clause, previous, corrects, grammar
             )
         ] or _topics(clause, grammar.topics(clause), clause.written)
         if previous and not found:
             amends = corrects and any(wish.key == "favorite_topic" for wish in latest)
-            found = _topics_across(previous, clause, joined, amends, grammar)
+            found = _topics_across(previous, clause, both, amends, grammar)
 
         if not retracts:
             replaced = {wish.key for wish in found if corrects}
             settled += [wish for wish in latest if wish.key not in replaced]
         latest, previous, corrects, retracts = found, clause, False, False
     return _consistent(settled if retracts else settled + latest)
+
+
+def _quote_both(transcript: str, previous: Clause | None, clause: Clause) -> str:
+    """Both clauses as one quote, or the second alone if that would be too long."""
+    if previous and clause.end - previous.start <= MAX_EVIDENCE:
+        return transcript[previous.start : clause.end]
+    return clause.written
 
 
 def _topics(clause: Clause, spans: Iterable[Span], evidence: str) -> list[Wish]:
@@ -61,19 +69,12 @@ def _topics_across(
     previous: Clause, clause: Clause, evidence: str, amends: bool, grammar: Grammar
 ) -> list[Wish]:
     """Topics that one clause names and its neighbour likes."""
-    if amends or grammar.likes_next.search(previous.text):
+    if amends or grammar.lexicon["likes_next"].search(previous.text):
         return _topics(clause, grammar.bare_topics(clause), evidence)
-    praise = grammar.likes_previous.search(clause.text)
-    if praise and grammar.is_sincere(clause, Span(*praise.span())):
+    praise = grammar.lexicon.find("likes_previous", clause.text)
+    if praise and grammar.is_sincere(clause, praise[0]):
         return _topics(previous, grammar.bare_topics(previous), evidence)
     return []
-
-
-def _joined(transcript: str, previous: Clause | None, clause: Clause) -> str:
-    """Both clauses as one quote, if that is short enough."""
-    if previous and clause.end - previous.start <= MAX_EVIDENCE:
-        return transcript[previous.start : clause.end]
-    return clause.written
 
 
 def _consistent(wishes: list[Wish]) -> list[Wish]:
@@ -81,11 +82,9 @@ def _consistent(wishes: list[Wish]) -> list[Wish]:
     unique: dict[tuple[Key, str], Wish] = {}
     for wish in sorted(wishes, key=lambda wish: not wish.lasting):
         unique.setdefault((wish.key, wish.value.casefold()), wish)
-    stated = {(wish.key, wish.value, wish.lasting) for wish in unique.values()}
-    return [
-        wish
+    ruled_out = {
+        (wish.key, rival, wish.lasting)
         for wish in unique.values()
-        if not any(
-            (wish.key, rival, wish.lasting) in stated for rival in rivals(wish.key, wish.value)
-        )
-    ]
+        for rival in rivals(wish.key, wish.value)
+    }
+    return [w for w in unique.values() if (w.key, w.value, w.lasting) not in ruled_out]

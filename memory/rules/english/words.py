@@ -1,53 +1,45 @@
-"""Word classes that several English rules share."""
+"""English words, and which of them belong in a wish about talking."""
 
 import re
+from pathlib import Path
+from typing import NamedTuple
 
-from memory.rules.grammar import Pattern, either
+from memory.rules.grammar import KEY_OF, Clause
+from memory.rules.lexicon import WORD_EDGE, Lexicon, Span
 
+LEXICON = Lexicon(Path(__file__).parent / "lexicon", WORD_EDGE)
 
-def pattern(source: str) -> Pattern:
-    """Compile a rule. A space stands for any gap, and an apostrophe may have been left out."""
-    return re.compile(source.replace(" ", " +").replace("'", "'?"))
-
-
-def any_word(alternatives: str) -> Pattern:
-    return pattern(rf"\b{either(alternatives)}(?!\w)")
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+_WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w\b)*[+#]*|[^\w\s\"“”]")
+_VOCABULARY = (*KEY_OF, "talk", "prefers", "requests", "dislikes", "lasting", "for_now", "command")
 
 
-WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w\b)*[+#]*|[^\w\s\"“”]")
+class Word(NamedTuple):
+    """A word or a punctuation mark."""
 
-# Most adverbs leave a statement standing. These deny it, doubt it or put it in the past.
-_UNDERMINING = (
-    "(?:hard|bare|scarce|rare|former|previous|initial|original|possib|probab|supposed|apparent)ly"
-)
-_ADVERB = either(f"""
-    (?!{_UNDERMINING})[a-z]{{2,12}}ly | just | also | still | always | quite | much | very | so | super(?: duper)?
-    pretty | kinda | kind of | sort of | somewhat | rather | most | now | way | such | both | all | do
-    sure | like | freaking | bloody | dead | well | proper | big(?: time)? | a bit | a little | long
-    low-key | tend to | far | by far | mad | real | hands down | forever
-""")
-ADVERB = pattern(_ADVERB)
-ADVERBS = f"(?:{_ADVERB},? ){{0,4}}"
+    text: str
+    start: int
+    end: int
 
-I = rf"\bi {ADVERBS}"  # noqa: E741
-I_AM = rf"\bi(?:'m| am|(?:'ve| have) {ADVERBS}(?:been|become|gotten|got)) {ADVERBS}"
-I_WOULD = rf"\bi(?:'d| would) {ADVERBS}"
+    def is_a(self, entry: str) -> bool:
+        return LEXICON.lists(entry, self.text)
 
-TALK = either("""
-    talk(?:ing)? | chat(?:ting)? | speak(?:ing)? | hear(?:ing)? | learn(?:ing)? | read(?:ing)?
-    (?:go|going|ramble|rambling|bang|banging) on | (?:geek|nerd)(?:ing)? out | conversations?
-""")
+    def is_within(self, spans: list[Span]) -> bool:
+        return any(span.start < self.end and self.start < span.end for span in spans)
 
-OTHER_PEOPLE = either("""
-    he | she | they | him | her | them | his | their | people | everyone | everybody | someone
-    somebody | anyone | nobody | others | folks | mom | mum | mother | dad | father | parents?
-    sisters? | brothers? | wife | husband | partner | sons? | daughters? | kids? | children
-    grand(?:ma|pa|mother|father|kids|children|son|daughter) | aunt | uncle | cousins? | family
-    friends? | boss | manager | co-?workers? | colleagues? | teachers? | students? | neighbou?rs?
-    clients? | customers? | (?:girl|boy)friend | roommate | staff | waiters? | doctors? | guys?
-    men | women | strangers | baby
-""")
+
+def split_words(text: str, start: int, end: int) -> list[Word]:
+    return [Word(word[0], *word.span()) for word in _WORD.finditer(text, start, end)]
+
+
+def strangers(clause: Clause) -> list[Span] | None:
+    known = LEXICON.find_any(_VOCABULARY, clause.text)
+    words = [
+        word
+        for word in split_words(clause.text, 0, len(clause.text))
+        if word.text[0].isalpha()
+        and not (word.is_a("at_home") or word.is_a("adverb") or word.is_within(known))
+    ]
+    for word in words:
+        if word.is_a("other_business") or LEXICON["addressee"].search(clause.text[: word.start]):
+            return None
+    return [Span(word.start, word.end) for word in words]

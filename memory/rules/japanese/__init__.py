@@ -1,19 +1,13 @@
 """Japanese, read by particles and conjugation with Sudachi's morphology."""
 
 from memory.rules.grammar import Grammar
-from memory.rules.japanese import cues, mood, segments, topics
+from memory.rules.japanese import mood, segments, topics, words
 
 JAPANESE = Grammar(
-    filler=segments.FILLER,
-    sentence_end=segments.SENTENCE_END,
-    corrects=segments.CORRECTS,
-    retracts=segments.RETRACTS,
-    likes_previous=topics.LIKES_PREVIOUS,
-    likes_next=topics.LIKES_NEXT,
-    cues=cues.CUES,
+    lexicon=words.LEXICON,
     clause_starts=segments.clause_starts,
     is_sincere=mood.is_sincere,
     topics=topics.topics,
     bare_topics=topics.bare_topics,
-    strangers=cues.strangers,
+    strangers=words.strangers,
 )
