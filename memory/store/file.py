@@ -78,7 +78,11 @@ class MemoryFile:
         try:
             with _translated(path):
                 await db.executescript(_SETTINGS + (_creation() if blank else ""))
-            yield cls(path, db)
+            file = cls(path, db)
+            # A crash in mid-commit leaves words in the WAL that no row accounts for.
+            with suppress(StoreError):
+                await file._empty_wal()
+            yield file
         finally:
             await db.close()
 
@@ -114,23 +118,23 @@ class MemoryFile:
         [(owed,)] = await self.run("SELECT max(id) FROM owed_scrubs")
         if not owed:
             return True
+        # Under a long reader, each further try would add a copy of the file to the WAL.
+        if not await self._empty_wal():
+            return False
+        # secure_delete misses the copies that SQLite leaves when it moves rows between pages.
+        await self.run("VACUUM")
+        if not await self._empty_wal():
+            return False
+        await self.run("DELETE FROM owed_scrubs WHERE id <= ?", owed)
+        return True
+
+    async def _empty_wal(self) -> bool:
         try:
             # A checkpoint that waits for a reader holds up every writer meanwhile.
             await self.run("PRAGMA busy_timeout = 0")
-            # Under a long reader, each further try would add a copy of the file to the WAL.
-            if not await self._empty_wal():
-                return False
-            # secure_delete misses the copies that SQLite leaves when it moves rows between pages.
-            await self.run("VACUUM")
-            if not await self._empty_wal():
-                return False
-            await self.run("DELETE FROM owed_scrubs WHERE id <= ?", owed)
-            return True
+            [(busy, _, _)] = await self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
             await self.run(f"PRAGMA busy_timeout = {LOCK_WAIT * 1000:.0f}")
-
-    async def _empty_wal(self) -> bool:
-        [(busy, _, _)] = await self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         return not busy
 
 

@@ -7,7 +7,7 @@ from bench.crash import crash
 from memory.preferences import OWNER
 from memory.store import Snapshot, StoreError
 from memory.store.sqlite import SqliteStore
-from tests.support.stores import save
+from tests.support.stores import on_disk, pend, save
 
 
 def execute(path, sql):
@@ -64,3 +64,16 @@ async def test_a_missing_file_can_be_read_without_creating_it(tmp_path):
 def test_a_killed_process_leaves_nothing_half_done(tmp_path):
     _, faults = crash(tmp_path, kills=3)
     assert not faults
+
+
+async def test_opening_erases_the_words_of_a_commit_that_a_crash_cut_short(tmp_path):
+    live, crashed = tmp_path / "live.db", tmp_path / "crashed.db"
+    async with SqliteStore.open(live) as store:
+        await pend(store, "zebrafinch")
+        crashed.write_bytes(live.read_bytes())
+        wal = (tmp_path / "live.db-wal").read_bytes()
+        (tmp_path / "crashed.db-wal").write_bytes(wal[:-1])
+    assert b"zebrafinch" in on_disk(crashed)
+    async with SqliteStore.open(crashed) as store:
+        assert await store.snapshot(OWNER) == Snapshot()
+        assert b"zebrafinch" not in on_disk(crashed)
