@@ -1,0 +1,1 @@
+"""Oboete's delay beside Pipecat's, as a caller hears it."""

@@ -1,0 +1,130 @@
+"""The measurements of one call at a time."""
+
+import asyncio
+import statistics
+from dataclasses import dataclass, field
+
+from bench.delay.report import milliseconds, show, show_ratio, show_turns, verdict
+from bench.delay.rig import Conversation, Name, Setup, converse, running
+from bench.delay.script import REPLIES, Replies, monologue, seconds, sentences, short_sentences
+from bench.delay.talk import Turn, call, median, percentile
+
+_SILENT_SECONDS = 8
+_NATURAL_PAUSE = 0.4  # about the longest that a speaker rests at a comma
+
+
+@dataclass
+class Run:
+    names: tuple[Name, ...]
+    turns: int | None  # None leaves it to each section
+    max_calls: int
+    compared: dict[str, dict[Name, list[Turn]]] = field(default_factory=dict)  # by Whisper model
+
+    async def reference(self, whisper: str, count: int) -> list[Turn]:
+        """Oboete's first English turns, from the comparison if that has been run."""
+        turns = self.compared.get(whisper, {}).get("Oboete", [])[:count]
+        if len(turns) < count:
+            turns = (await converse(Setup(whisper=whisper), short_sentences("en", count))).turns
+        show_turns(f"English with {whisper}, for reference", turns)
+        return turns
+
+
+async def base(run: Run) -> None:
+    """End of speech to first sound, with Whisper base"""
+    await _compare(run, "base", median_at_most=0.45, tail_at_most=0.5)
+
+
+async def small(run: Run) -> None:
+    """End of speech to first sound, with Whisper small"""
+    await _compare(run, "small", median_at_most=0.3, tail_at_most=None)
+
+
+async def _compare(
+    run: Run, whisper: str, median_at_most: float, tail_at_most: float | None
+) -> None:
+    clips = short_sentences("en", run.turns or 30)
+    results: list[Conversation] = []
+    for name in run.names:
+        results.append(result := await converse(Setup(name, whisper=whisper), clips))
+        run.compared.setdefault(whisper, {})[name] = result.turns
+        show_turns(name, result.turns)
+        show("  CPU time", f"{result.cpu_seconds:.1f} s")
+        show("  peak memory", f"{result.server.peak_bytes / 1e6:,.0f} MB")
+        show("  launch to ready", f"{result.server.launch_seconds:.1f} s")
+    if len(results) == 2:
+        ours, theirs = results
+        tails = percentile(ours.turns, 95), percentile(theirs.turns, 95)
+        show_ratio("Ratio of medians", median(ours.turns) / median(theirs.turns), median_at_most)
+        show_ratio("Ratio of 95th percentiles", tails[0] / tails[1], tail_at_most)
+        show_ratio("Ratio of CPU times", ours.cpu_seconds / theirs.cpu_seconds, 1)
+
+
+async def japanese(run: Run) -> None:
+    """Japanese with its defaults, against English with Whisper small"""
+    count = run.turns or 8
+    english = await run.reference("small", count)
+    result = await converse(Setup(lang="ja", whisper=None), short_sentences("ja", count))
+    show_turns("Japanese", result.turns)
+    show_ratio("Ratio of medians", median(result.turns) / median(english), 1.15)
+
+
+async def barge_in(run: Run) -> None:
+    """CPU use of a silent call, then start of a barge-in to last sound"""
+    clips = short_sentences("en", (run.turns or 6) + 1)
+    medians = []
+    for name in run.names:
+        replies = Replies(REPLIES["stories"])
+        async with running(Setup(name), replies) as server, call(server.url, replies) as talker:
+            before = server.cpu_seconds()
+            await asyncio.sleep(_SILENT_SECONDS)
+            idle = (server.cpu_seconds() - before) / _SILENT_SECONDS
+            show(f"{name}, silent call", f"{idle:.1%} of a core")
+            overruns = await talker.barge_in(clips)
+        medians.append(statistics.median(overruns))
+        show(
+            f"{name}, barge-in",
+            f"median {milliseconds(medians[-1])}, longest {milliseconds(max(overruns))}, "
+            f"{len(overruns)} times",
+        )
+    if len(medians) == 2:
+        show_ratio("Ratio of medians", medians[0] / medians[1], 0.6)
+
+
+async def long(run: Run) -> None:
+    """A 30 s utterance, against the 3 s sentence that it ends with"""
+    endings = sorted(sentences("en"), key=lambda clip: abs(seconds(clip) - 3))[: run.turns or 2]
+    result = await converse(Setup(), [*endings, *(monologue(clip, 30) for clip in endings)])
+    brief, lengthy = result.turns[: len(endings)], result.turns[len(endings) :]
+    show_turns("3 s", brief)
+    show_turns("30 s", lengthy)
+    show_ratio("Ratio of medians", median(lengthy) / median(brief), 1.5)
+
+
+async def memory(run: Run) -> None:
+    """A slow extractor and a full memory, against neither"""
+    count = run.turns or 8
+    plain = await run.reference("base", count)
+    for label, setup in (
+        ("An extractor that takes 5 s", Setup(extraction_seconds=5)),
+        ("1,000 saved preferences", Setup(saved_preferences=1000)),
+    ):
+        result = await converse(setup, short_sentences("en", count))
+        show_turns(label, result.turns)
+        show_ratio("Ratio of medians", median(result.turns) / median(plain), 1.05)
+
+
+async def keyless(run: Run) -> None:
+    """The embedded chat model, late in a conversation against early"""
+    last = max(run.turns or 30, 3)
+    # Turn 1 is the warm-up. The last turns say again what the first ones said.
+    window = min(3, (last - 1) // 2)
+    clips = short_sentences("en", last - 1 - window)
+    turns = (await converse(Setup(keyless=True), clips + clips[:window])).turns
+    early, late = turns[:window], turns[-window:]
+    show_turns(f"Turns 2 to {1 + window}", early)
+    show_turns(f"Turns {last - window + 1} to {last}", late)
+    show_ratio("Ratio of medians", median(late) / median(early), 1.3)
+    show_turns("All turns", turns)
+    gap = max(turn.gap for turn in turns)
+    target = f"{verdict(gap <= _NATURAL_PAUSE)}: at most {milliseconds(_NATURAL_PAUSE)}"
+    show("Longest silence inside a sentence", f"{milliseconds(gap)}  ({target})")
