@@ -22,7 +22,7 @@ Json = dict[str, Any]
 Script = str | Callable[[str], str]  # a text, or a function of the user's last words
 Failure = int | Literal[  # an HTTP status, or:
     "stall", "stall_midway", "error_midway", "drop", "cut_off", "length", "blocked",
-    "blocked_midway", "empty", "garbage",
+    "blocked_midway", "empty", "garbage", "trailer_only",
 ]  # fmt: skip
 Ending = Literal["stop", "length", "blocked"]
 
@@ -143,6 +143,8 @@ class StandIn(ABC):
             await send({"error": {"code": 503, "message": "Overloaded", "status": "UNAVAILABLE"}})
         elif failure == "drop" and http.transport:
             http.transport.close()
+        elif failure == "trailer_only":
+            await response.write(self._trailer())
         elif failure != "cut_off":
             await send(self._payload("", _ending(failure), streamed=True))
             await response.write(self._trailer())
@@ -251,7 +253,7 @@ def _headers(http: web.Request) -> dict[str, str]:
 
 
 def _field_holding(word: str, body: Json) -> str:
-    fields = body.get("generationConfig", body)
+    fields: Json = body.get("generationConfig", body)
     return next(name for name in fields if f'"{word}"' in json.dumps({name: fields[name]}))
 
 

@@ -171,6 +171,8 @@ def _url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            if "@" in parts.netloc:
+                raise BadBackend("OBOETE_LLM_URL cannot hold a password: use OBOETE_LLM_KEY.")
             return parts.geturl()
     except ValueError:
         pass

@@ -1,7 +1,9 @@
 """Any OpenAI-compatible endpoint (Ollama, llama.cpp, vLLM, a gateway), through OpenAI's SDK."""
 
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from contextlib import contextmanager
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any, cast
 
 import httpx2
@@ -43,15 +45,20 @@ class OpenAICompatible:
     async def stream(
         self, system: str, turns: Sequence[Utterance], options: Options
     ) -> AsyncGenerator[str, None]:
+        # The SDK's own stream hides [DONE], some servers' only sign that a reply is whole.
+        request = self._client.chat.completions.with_streaming_response.create(
+            model=self.model, messages=_messages(system, turns), stream=True, extra_body=options
+        )
         finished = False
         with _failures():
-            async with await self._client.chat.completions.create(
-                model=self.model, messages=_messages(system, turns), stream=True, extra_body=options
-            ) as chunks:
-                async for chunk in chunks:
-                    for choice in chunk.choices or ():
-                        yield (choice.delta and choice.delta.content) or ""
-                        finished |= _is_finished(choice.finish_reason)
+            async with request as response, aclosing(_events(response.iter_lines())) as events:
+                async for event in events:
+                    if event == "[DONE]":
+                        await _drain(events)
+                        return
+                    for choice in _choices(json.loads(event)):
+                        yield (choice.get("delta") or {}).get("content") or ""
+                        finished |= _is_finished(choice.get("finish_reason"))
         if not finished:
             raise Failure("cut_off")
 
@@ -87,6 +94,26 @@ def _messages(system: str, turns: Sequence[Utterance]) -> list[ChatCompletionMes
     return cast(list[ChatCompletionMessageParam], messages)
 
 
+async def _events(lines: AsyncIterator[str]) -> AsyncGenerator[str, None]:
+    async for line in lines:
+        if line.startswith("data:"):
+            yield line.removeprefix("data:").strip()
+
+
+async def _drain(events: AsyncIterator[str]) -> None:
+    """A connection is used again only if its response was read to the end."""
+    with suppress(TimeoutError, httpx2.RequestError, openai.APIConnectionError):
+        async with asyncio.timeout(0.1):
+            await anext(events, None)
+
+
+def _choices(chunk: dict[str, Any]) -> list[dict[str, Any]]:
+    if error := chunk.get("error"):
+        code = error.get("code") if isinstance(error, dict) else None
+        raise refusal(code if isinstance(code, int) else 500, str(error))
+    return chunk.get("choices") or []
+
+
 def _is_finished(reason: str | None) -> bool:
     if reason == "content_filter":
         raise Failure("blocked")
@@ -101,8 +128,5 @@ def _failures() -> Iterator[None]:
         yield
     except openai.APIStatusError as error:
         raise refusal(error.status_code, str(error.body)) from None
-    except openai.APIConnectionError:
+    except (openai.APIConnectionError, httpx2.RequestError):
         raise Failure("unreachable") from None
-    except openai.APIError as error:  # sent inside a stream
-        code = str(error.code)
-        raise refusal(int(code) if code.isdecimal() else 500, str(error.body)) from None

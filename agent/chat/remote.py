@@ -60,9 +60,13 @@ class RemoteModel:
     async def ask_json(self, instruction: str, text: str, schema: dict[str, Any]) -> str:
         with self._explained():
             async with asyncio.timeout(EXTRACTION_SECONDS):
-                return await self._negotiate(
-                    lambda options: self.vendor.ask_json(instruction, text, schema, options)
-                )
+                try:
+                    return await self._negotiate(
+                        lambda options: self.vendor.ask_json(instruction, text, schema, options)
+                    )
+                except asyncio.CancelledError:  # by this deadline or the caller's
+                    self._start_probe()
+                    raise
 
     async def check(self) -> None:
         """Set `problem` if the key or the model is wrong. A cold model goes on loading after."""
@@ -82,7 +86,6 @@ class RemoteModel:
                     await self._generate(system, turns, texts.put_nowait, self._patience)
         except ChatError as error:
             if error.reason == "timeout":
-                # Ollama stops loading a model when its client leaves, so some request must stay.
                 self._start_probe()
             texts.put_nowait(error)
         else:
@@ -129,6 +132,7 @@ class RemoteModel:
                 return result
 
     def _start_probe(self) -> asyncio.Task[None]:
+        """Also the cure for a timeout: Ollama stops loading a model when its last client leaves."""
         if self._probing is None or self._probing.done():
             self._probing = asyncio.create_task(self._probe())
         return self._probing

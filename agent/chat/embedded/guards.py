@@ -26,6 +26,8 @@ _FALSE_CLAIMS = re.compile(
             r"|play|watch|visit|bought|tried|lived?|own|work|met|been|got (?:a|two)|an? big fan"
             r"|a (?:\w+ )?fan|loved|liked)(?:ed|ing)?\b",
             r"\bi (?:have|had) (?:a|an|two|three|some) (?!question|idea|feeling|suggestion)",
+            r"\bi (?:\w+ )?(?:love|like|enjoy) (?!that|how|it|your|the way|hearing|talking)",
+            r"\bhappen\w* to me\b|^(?:me too|same here|so do i)\b",
             # To be something else.
             r"\b(?:language model|smollm|hugging face|assistant|chatbot|how can i (?:help|assist))",
         )
@@ -34,6 +36,7 @@ _FALSE_CLAIMS = re.compile(
 
 UNSAYABLE = (
     *("remember", "recall", "my", "My", "assistant", "chatbot", "assist", "*", "**", "(", "[", "`"),
+    *("I love", "I like", "I enjoy", "I prefer"),
     *("I've", "I was", "I had", "I have", "I used", "I went", "I saw", "I'm glad I", "I'm a"),
 )
 """Openings that the decoder never takes, so that fewer sentences have to be thrown away."""

@@ -10,10 +10,11 @@ MAX_FOCUS = 12
 MAX_RESTATEMENT = 20
 
 _NOUNISH = ("名詞", "接頭辞", "接尾辞")
-_VAGUE = frozenset(
-    "事 物 方 為 訳 所 時 人 奴 感じ 気 話 自分 本当 一番 最初 最後 最近 最高 普通 普段 一緒 結構 "
-    "以外 以上 程度 辺 他 後 前 中 上 下 風 笑 色々 種類 気持ち 場合 確か 逆 系 派 部分 内 是非 "
-    "貴方 皆 皆さん 名前 意味 理由 多く 度 筈 積もり 振り 通り 違い 一杯 好き 大好き 趣味 存知 御存じ 存じ".split()
+_VAGUE = re.compile(
+    "事|物|方|為|訳|所|時|人|奴|感じ|気|話|自分|本当|一番|最初|最後|最近|最高|普通|普段|一緒"
+    "|結構|以外|以上|程度|辺|他|後|前|中|上|下|風|笑|色々|種類|気持ち|場合|確か|逆|系|派|部分"
+    "|内|是非|貴方|皆|皆さん|名前|意味|理由|多く|度|筈|積もり|振り|通り|違い|一杯|好き|大好き"
+    "|趣味|存知|御存じ|存じ|基本|世界|世の中"
 )
 _FIRST_PERSON = ("私", "僕", "俺", "自分", "あたし", "わたし", "うち")
 # How strongly the particle after a noun marks it as the point of the sentence.
@@ -99,8 +100,9 @@ def _is_telling(token: Token) -> bool:
     return (
         token.pos[0] == "名詞"
         and token.pos[1] in ("普通名詞", "固有名詞")
-        and token.pos[2] not in ("副詞可能", "助数詞可能", "形状詞可能")
-        and token.normalised not in _VAGUE
+        and token.pos[2] not in ("副詞可能", "形状詞可能")
+        and (token.pos[2] != "助数詞可能" or len(token.surface) > 1)
+        and not _VAGUE.fullmatch(token.normalised)
         and not re.fullmatch(r"[ぁ-んァ-ヶー]|[a-zA-Z]|w+", token.surface)
     )
 
@@ -182,7 +184,9 @@ def _last_clause(words: list[Token]) -> list[Token]:
         if _ends_a_clause(words, index) or len(_text(words[index:])) > MAX_RESTATEMENT:
             break
         before = words[index - 1] if index else None
-        opens = token.pos[0] not in ("助詞", "助動詞", "接尾辞") and token.normalised not in _VAGUE
+        opens = token.pos[0] not in ("助詞", "助動詞", "接尾辞") and not _VAGUE.fullmatch(
+            token.normalised
+        )
         opens &= token.pos[1] != "非自立可能" or token.pos[0] == "形容詞"
         is_free = not before or _ends_a_clause(words, index - 1) or before.pos[0] == "副詞"
         is_marked = before and before.pos[1] in ("格助詞", "係助詞") and before.surface != "の"

@@ -80,7 +80,7 @@ class SmolLM:
     async def _sentences(self, prompt: Prompt, speaker: Speaker) -> AsyncGenerator[str, None]:
         """Whole sentences that passed the guards; only the first may come a clause ahead."""
         tone = TONES[speaker.tone]
-        wanted = 1 if speaker.short else 5 if speaker.detailed else 3
+        wanted = 1 if speaker.short else 4 if speaker.detailed else 3
         earlier = [sentence for text in speaker.said[-8:] for sentence in guards.sentences_of(text)]
         earlier += guards.sentences_of(speaker.heard)
         stream = self._decoder.generate(
@@ -96,13 +96,13 @@ class SmolLM:
             async for token in stream:
                 text += token
                 sentence = " ".join(text.split())
-                if guards.is_false_claim(f"{sentence}…") or guards.is_looping(sentence):
+                if guards.is_false_claim(sentence) or guards.is_looping(sentence):
                     break
                 if _SENTENCE_END.search(sentence):
                     if ahead or not guards.is_repeat(sentence, earlier):
                         yield tone.reword(f"{sentence.removeprefix(ahead).strip()} ")
                         count += 1
-                        if count == wanted or (sentence.endswith("?") and _may_end(count, speaker)):
+                        if _is_enough(sentence, count, wanted, speaker):
                             return
                     earlier.append(sentence)
                     text = ahead = ""
@@ -116,7 +116,7 @@ class SmolLM:
         tokens = message("system", f"{role} {tone.instruction}")
         for heard, answer in tone.examples:
             tokens += message("user", heard) + message("assistant", answer)
-        return tokens + message("system", "A new call begins, on a new subject.")
+        return tokens
 
     def _context(self, prompt: Prompt) -> Tokens:
         *before, last = alternating(prompt.history[-8:]) or prompt.history[-1:]
@@ -126,9 +126,11 @@ class SmolLM:
         return tokens + self._decoder.opening("assistant")
 
 
-def _may_end(count: int, speaker: Speaker) -> bool:
-    """A question hands the turn over, unless it opens a joke or a detailed reply is still thin."""
-    return count >= 3 if speaker.detailed else count > 1 or "joke" not in speaker.heard
+def _is_enough(sentence: str, count: int, wanted: int, speaker: Speaker) -> bool:
+    """A question hands the turn over. An opening such as "Nice!" or a joke's set-up does not."""
+    if count == 1 and (len(sentence.split()) <= 3 or "joke" in speaker.heard):
+        return False
+    return count >= wanted or (sentence.endswith("?") and not speaker.detailed)
 
 
 def _is_long_clause(text: str) -> bool:
@@ -137,11 +139,11 @@ def _is_long_clause(text: str) -> bool:
 
 def _ending(text: str, words: int) -> str:
     """The last sentences that fit in so many words, or else the last words."""
-    tail = plain(text[-words * 8 :]).split()
-    if len(tail) <= words and len(text) <= words * 8:
-        return " ".join(tail)
-    first, *rest = guards.sentences_of(" ".join(tail[-words:]))
-    return " ".join(rest) or first
+    ending = " ".join(plain(text[-words * 8 :]).split()[-words:])
+    first, *rest = guards.sentences_of(ending)
+    if rest and not plain(text[: len(first) * 2]).startswith(first):
+        ending = " ".join(rest)
+    return f"{ending}." if ending[-1:].isalnum() else ending  # or the model finishes the sentence
 
 
 def _earlier_mention(prompt: Prompt) -> str | None:

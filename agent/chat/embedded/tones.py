@@ -16,8 +16,9 @@ class Tone:
 
     def reword(self, text: str) -> str:
         for old, new in self.wording.items():
-            text = re.sub(rf"\b{old}\b(?=,| \w)", new, text)
-            text = re.sub(rf"\b{_capital(old)}\b(?=,| \w)", _capital(new), text)
+            for before, after in ((old, new), (_capital(old), _capital(new))):
+                # Not at the end of a clause ("so you are"), nor where 's stands for "has".
+                text = re.sub(rf"\b{before}(?= (?!been|got|happened)\w)", after, text)
         return text
 
 
@@ -33,6 +34,8 @@ _CONTRACTIONS = {
     "you are": "you're",
     "they are": "they're",
     "that is": "that's",
+    "it is": "it's",
+    "what is": "what's",
     "do not": "don't",
     "does not": "doesn't",
     "cannot": "can't",
@@ -54,17 +57,17 @@ TONES = (
             "Ugh, that's rough. Some weeks just drag, huh. Wanna vent about it?",
             "Ooh, cool! Those are super fun. So how'd you get into them?",
         ),
-        _CONTRACTIONS | {"yes": "yeah", "very": "really", "want to": "wanna"},
+        _CONTRACTIONS | {"yes,": "yeah,", "want to": "wanna"},
     ),
     Tone(
         "Speak formally and courteously. React in a few words, then ask one polite question.",
         (
             "Congratulations. That must be a relief. May I ask what the hardest part was?",
-            "I am sorry. That does sound tiring. Would you care to tell me about it?",
+            "I understand. That does sound tiring. Would you care to tell me about it?",
             "How delightful. Each one tells a story. May I ask how your interest began?",
         ),
         {short: full for full, short in _CONTRACTIONS.items()}
-        | {"yeah": "yes", "wanna": "want to", "gonna": "going to", "can you": "could you"},
+        | {"yeah,": "yes,", "wanna": "want to", "gonna": "going to", "can you": "could you"},
     ),
 )
 """Usual, casual and polite, in the order of `Speaker.tone`."""
