@@ -1,5 +1,6 @@
 """The Chromium on PATH, with a pretend microphone and no traffic of its own."""
 
+import asyncio
 import os
 import shutil
 from contextlib import asynccontextmanager
@@ -102,3 +103,10 @@ async def sound_received(page):
           return reports.find(({ type }) => type === "inbound-rtp")?.totalAudioEnergy ?? 0;
         }"""
     )
+
+
+async def until_sound_received(page, since=0):
+    """Wait for more than a click or a codec's hiss. `since` is an earlier `sound_received`."""
+    async with asyncio.timeout(PATIENCE_MS / 1000):
+        while await sound_received(page) < since + 0.001:
+            await asyncio.sleep(0.05)

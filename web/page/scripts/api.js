@@ -19,8 +19,7 @@ async function request(method, path, body) {
   if (response?.ok) return answer;
   if (!answer?.reason) throw new Trouble("server_gone"); // no answer, or a proxy's
   if (answer.reason === "signed_out") signedOut.value = true;
-  const reason = answer.reason === "store" ? "memory_failed" : answer.reason;
-  throw new Trouble(reason, { detail: answer.message });
+  throw new Trouble(answer.reason, { detail: answer.message });
 }
 
 export const api = {
@@ -29,6 +28,7 @@ export const api = {
   status: (lang) => request("GET", `status?lang=${lang}`),
   prepare: (lang) => request("POST", "prepare", { lang }),
   offer: (offer) => request("POST", "offer", offer),
+  memory: (lang) => request("GET", `memory?lang=${lang}`),
   accept: (id) => request("POST", `candidates/${encodeURIComponent(id)}/accept`),
   reject: (id) => request("POST", `candidates/${encodeURIComponent(id)}/reject`),
   forget: (id) => request("DELETE", `preferences/${encodeURIComponent(id)}`),

@@ -4,6 +4,7 @@ import "./views/masthead.js";
 import "./views/notices.js";
 import "./views/stage.js";
 import "./views/voice.js";
+import "./views/wake-lock.js";
 import "./views/push-to-talk.js";
 import "./views/readiness.js";
 import "./views/captions.js";

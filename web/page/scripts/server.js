@@ -40,11 +40,12 @@ export async function follow() {
   const retry = () => sleep(RETRY_MS).then(() => signal.aborted || signedOut.value || follow());
 
   try {
-    const fresh = await api.status(language.value);
+    // The stream never says why it failed, so first ask in a way that does.
+    const [fresh] = await Promise.all([api.status(language.value), api.memory(language.value)]);
     signal.throwIfAborted();
     status.value = fresh;
     signedOut.value = false;
-    resolve("server_gone", "closing", "models_failed");
+    resolve("server_gone", "models_failed");
     streamMemory(signal, retry);
     if (fresh.readiness.state !== "ready") await whenReady(signal);
   } catch (trouble) {
@@ -62,7 +63,7 @@ function streamMemory(signal, retry) {
   };
   stream.onerror = () => {
     stream.close();
-    retry(); // the stream gives no reason, but the next status will
+    retry();
   };
 }
 

@@ -3,11 +3,14 @@
 import { Cell } from "./cell.js";
 import { strings } from "./language.js";
 
+// The server's reasons that call for the same advice as one of ours.
+const ALIASES = { store: "memory_failed", closing: "server_gone" };
+
 export class Trouble extends Error {
   /** `detail` is the server's own sentence; `remedy` is what the notice's button does. */
   constructor(reason, { detail = "", remedy = null } = {}) {
     super(reason);
-    Object.assign(this, { reason, detail, remedy });
+    Object.assign(this, { reason: ALIASES[reason] ?? reason, detail, remedy });
   }
 
   get wording() {

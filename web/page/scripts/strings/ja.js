@@ -10,7 +10,7 @@ export default {
   // The conversation
   conversation: "会話",
   welcome: "すこし、\nお話ししませんか。",
-  promise: "今日のこと、好きなもののこと。覚えておくのは、あなたが認めたことだけです。",
+  promise: "今日のこと、好きなもののこと。\n覚えておくのは、あなたが認めたことだけです。",
   start: "話しかける",
   end: "終了",
   mute: "ミュート",
@@ -25,13 +25,13 @@ export default {
   send: "送信",
   states: {
     idle: ["通話終了", ""],
-    connecting: ["接続中…", "少しお待ちください"],
+    connecting: ["接続中…", "少々お待ちを"],
     reconnecting: ["再接続中…", "続きから話せます"],
     listening: ["聞いています", "ゆっくりどうぞ"],
-    thinking: ["考えています", "少しお待ちください"],
+    thinking: ["考えています", "少々お待ちを"],
     speaking: ["話しています", "途中でもどうぞ"],
-    muted: ["ミュート中", "声は届いていません"],
-    waiting: ["どうぞ", "ボタンかスペースキーで"],
+    muted: ["ミュート中", "声は届きません"],
+    waiting: ["どうぞ", "押している間だけ"],
     typing: ["どうぞ", "マイクはオフです"],
   },
   downloading: (model, done, total) => `${model} をダウンロード中（初回のみ）${done} / ${total} MB`,
@@ -104,8 +104,8 @@ export default {
 
   // Privacy
   privacy: "プライバシー",
-  whatIsKept: "残るものを見る",
-  wordsStay: "話した言葉は、Oboete が動く端末の外に出ません。",
+  whatIsKept: "残るもの",
+  wordsStay: "言葉は Oboete が動く端末の外に出ません。",
   wordsGoTo: (hosts) => `話した言葉は、文字で ${list(hosts)} に送られます。`,
   whereWordsGo: "言葉の行き先",
   yourVoice: "あなたの声",
@@ -159,11 +159,7 @@ export default {
     },
     server_gone: {
       title: "Oboete が応答しません。",
-      advice: "起動しているか、ネットワークにつながっているかを確かめてください。自動でつなぎ直します。",
-    },
-    closing: {
-      title: "Oboete が停止しました。",
-      advice: "保存したものは無事です。起動し直せば、自動でつながります。",
+      advice: "保存したものは無事です。起動しているか、ネットワークにつながっているかを確かめてください。自動でつなぎ直します。",
     },
     dropped: {
       title: "接続が戻りませんでした。",
