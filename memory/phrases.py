@@ -1,5 +1,6 @@
 """Whether an utterance is one of the phrases. Only equality consents; likeness asks again."""
 
+import re
 import unicodedata
 from difflib import SequenceMatcher
 from functools import cache
@@ -80,7 +81,7 @@ def _spell(text: str, lang: Lang) -> str:
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
     spelled = answers.sounds(letters)
     for written, meant in answers.respellings.items():
-        spelled = spelled.replace(written, meant)
+        spelled = re.sub(written, meant, spelled)
     return spelled
 
 

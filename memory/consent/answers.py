@@ -35,7 +35,7 @@ def claims(state: State, intent: Intent) -> bool:
         case "filler":
             return bool(awaited(state))
         case "yes":
-            return bool(awaited(state)) or state.question == "everything"
+            return bool(in_question(state)) or state.question == "everything"
         case "no":
             return bool(awaited(state) or state.question or state.saving or state.undoable)
         case "near_miss":
@@ -85,7 +85,7 @@ def _filler(state: State, _: Meaning) -> Step:
 
 
 def _yes(state: State, _: Meaning) -> Step:
-    candidate, last = awaited(state), state.readout
+    candidate, last = in_question(state), state.readout
     if state.question == "everything" or not (candidate and last):
         return _say(state, "really_everything")
     remark = Remark("still_unsaved") if last.hinted else offering(state, candidate, "hint")

@@ -126,8 +126,10 @@ def _started(state: State, event: Started) -> State:
         return state
     readout, last = Readout(event.candidate_id), state.readout
     if last and last.candidate_id == event.candidate_id:
-        still_heard = last.heard and last.open and not last.turns
-        readout = replace(readout, heard=still_heard, hinted=last.hinted, repeated=last.repeated)
+        if last.heard and last.open:  # The earlier hearing stands until there is a new one.
+            readout = replace(last, playing=True, cut=False)
+        else:
+            readout = replace(readout, hinted=last.hinted, repeated=last.repeated)
     return replace(
         state,
         readout=readout if find(state, event.candidate_id) else None,
@@ -144,8 +146,9 @@ def _ended(state: State, event: Ended) -> State:
     last = state.readout
     if not last or last.candidate_id != event.candidate_id:
         return state
-    heard = last.heard or event.parts_played > 0
-    return replace(state, readout=replace(last, playing=False, heard=heard, cut=event.interrupted))
+    if event.parts_played:  # The first part names the preference.
+        last = replace(last, heard=True, barged_by=None, turns=0)
+    return replace(state, readout=replace(last, playing=False, cut=event.interrupted))
 
 
 def _requested(state: State, candidate_id: str) -> State:

@@ -51,10 +51,10 @@ def moved_on(state: State, turn_id: str | None = None, bare_yes: bool = False) -
         return state
     if bare_yes:
         last = replace(last, cut=False)
-    elif last.cut:
+    elif last.cut and not last.turns:
         last = replace(last, cut=False, barged_by=turn_id, turns=last.turns + 1)
     else:
-        last = replace(last, open=False, turns=last.turns + 1)
+        last = replace(last, cut=False, open=False, turns=last.turns + 1)
     return replace(state, readout=last)
 
 

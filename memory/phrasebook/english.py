@@ -10,8 +10,11 @@ _ANSWERS = Answers(
     respellings={
         "donot": "dont",
         "preferance": "preference",
+        "saveuspreference": "savethispreference",  # The th is lost in the v before it.
         # "This suggestion" is spoken with one s, and then sounds like "the suggestion".
         "thesuggestion": "thissuggestion",
+        # The weak first syllable of "delete" is heard as a word: "to lead", "the wheat".
+        "(?:the|to|d[aeio])(?:l|wh?)(?:ea|ee|e)[tdvk]e?(?=thissuggestion)": "delete",
     },
     negated=frozenset(
         f"{negation}{verb}thispreference"

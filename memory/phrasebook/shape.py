@@ -13,7 +13,7 @@ class Answers:
 
     sounds: Callable[[str], str]
     first_word: Callable[[str], str]
-    respellings: dict[str, str]  # Each is one explicit rule for what a recogniser writes.
+    respellings: dict[str, str]  # Each pattern is one rule for what a recogniser writes.
     negated: frozenset[str]  # An accept phrase turned round rejects.
     fillers: frozenset[str]
     yes: frozenset[str]

@@ -122,7 +122,7 @@ async def test_from_preference_to_confirmation_to_saved(platform, stream):
 
 
 async def test_the_model_name_chooses_the_language(platform):
-    assert "「落語が好き」ですね。" in await platform.say("落語が好き", model="oboete-ja")
+    assert "「落語が好き」。" in await platform.say("落語が好き", model="oboete-ja")
     await platform.say("この設定で保存して", model="oboete-ja")
     assert await platform.saved() == ["落語"]
 

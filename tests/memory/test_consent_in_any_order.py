@@ -25,7 +25,7 @@ TALK = ["What time is it?", "Yes, by the way, is it raining?", "Save this refere
 REFUSALS = ["no", f"{ACCEPT}, no, wait", REJECT, "Forget that", "Forget everything"]
 
 utterances = st.one_of(*map(st.sampled_from, [TALK, WISHES, HARMLESS, REFUSALS]))
-few_utterances = st.sampled_from([[], TALK[:1]]) | st.lists(utterances, min_size=1, max_size=2)
+few_utterances = st.sampled_from([[], TALK[:1], WISHES[:1]]) | st.lists(utterances, max_size=2)
 buttons = st.sampled_from(["save", "don't save", "read"])
 cuts = st.sampled_from([1, None, 0])  # the parts played before a barge-in, if there is one
 

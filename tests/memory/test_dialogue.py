@@ -32,7 +32,7 @@ async def test_from_a_wish_to_the_profile(talk):
 async def test_the_same_in_japanese(tmp_path):
     async with talking(tmp_path / "memory.sqlite3", "ja") as talk:
         await talk.say("落語が好き")
-        assert talk.pause().parts[0] == "「落語が好き」ですね。"
+        assert talk.pause().parts[0] == "「落語が好き」。"
         assert (await talk.say("はい")).script == "hint"
         await talk.say("この設定で保存して")
         assert await talk.saved() == ["落語"]
@@ -59,6 +59,15 @@ async def test_a_bare_yes_gets_one_hint_and_leaves_the_question_open(talk):
 
     await talk.say(ACCEPT)
     assert (await talk.saved(), talk.chatted) == (["jazz"], ["I love jazz"])
+
+
+@pytest.mark.parametrize("cut_after", [None, 0])
+async def test_a_bare_yes_after_a_barge_in_gets_the_hint_too(talk, cut_after):
+    await talk.propose("jazz", cut_after=1)
+    await talk.say("What time is it?")
+    assert talk.play(await talk.tell("Yes"), cut_after).script == "hint"
+    assert talk.heard_of("confirmation_ambiguous") == 1
+    assert (await talk.say(ACCEPT)).script == "saved"
 
 
 async def test_a_yes_that_changes_the_subject_is_ambiguous_and_goes_to_the_chat(talk):
@@ -120,6 +129,14 @@ async def test_a_phrase_waits_to_learn_what_the_barge_in_raised(talk, barge_in, 
     await talk.extracted()
     await answering
     assert await talk.saved() == saved
+
+
+async def test_a_phrase_that_cannot_learn_it_in_time_asks_again(talk, monkeypatch):
+    monkeypatch.setattr("memory.dialogue.EXTRACTION_PATIENCE", 0)
+    await talk.propose("jazz", cut_after=1)
+    talk.extractor.gate.clear()
+    await talk.say("I love tea")
+    assert (await talk.say(ACCEPT)).script == "offer_briefly"
 
 
 async def test_an_interrupted_confirmation_is_not_resumed(talk):

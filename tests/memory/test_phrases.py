@@ -21,6 +21,7 @@ def cases(**by_lang):
         "Ｒｅｍｅｍｂｅｒ this preference",
         "Uh, yeah, sure, save this preference, thank you.",
         "Please remember this preference.",
+        "Save us preference.",
         "All right then, save this preferance for me",
     ],
     ja=[
@@ -62,6 +63,7 @@ def test_no_opening_or_ending_changes_how_a_japanese_phrase_is_read():
     en=[
         "No, do not remember that.",
         "Delete the suggestion.",
+        "The lead this suggestion.",
         "dont remember that thanks",
         "Please don't save this preference!",
         "Never remember this preference",
@@ -90,6 +92,7 @@ def test_rejects_in_the_same_way_and_when_the_accept_phrase_is_negated(lang, tex
         "save this preference not",
         "I don't remember that",
         "Delete this question",
+        "Leave this suggestion",
     ],
     ja=[
         "この設定で保存した",
