@@ -27,7 +27,8 @@ from memory.store import Request, Store, StoreError
 from memory.store.sqlite import SqliteStore
 
 KILLS = 200
-LONGEST_RUN = 0.06  # seconds of work before the kill
+MOST_STEPS = 5  # acknowledged before the timer starts, so that a slow disk is still tested
+LONGEST_DELAY = 0.05  # seconds from then to the kill
 FAULTS = ("did not open whole", "lost an acknowledged step", "half done", "erased words left")
 
 
@@ -90,7 +91,7 @@ def work(path: Path, seed: int, saved: frozenset[str], pipe: Connection) -> None
     asyncio.run(steps())
 
 
-def kill_at_work(path: Path, seed: int, saved: frozenset[str], delay: float) -> int:
+def kill_at_work(path: Path, seed: int, saved: frozenset[str], rng: random.Random) -> int:
     """Returns the number of steps that the child acknowledged."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([SqliteStore.__module__])
@@ -99,13 +100,14 @@ def kill_at_work(path: Path, seed: int, saved: frozenset[str], delay: float) -> 
     child.start()
     sender.close()
     with receiver:
-        receiver.recv_bytes()
-        time.sleep(delay)
+        acknowledged = rng.randint(0, MOST_STEPS)
+        for _ in range(1 + acknowledged):
+            receiver.recv_bytes()
+        time.sleep(rng.uniform(0, LONGEST_DELAY))
         if not child.is_alive():
             raise RuntimeError("The child failed before it was killed.")
         child.kill()
         child.join()
-        acknowledged = 0
         with suppress(EOFError):
             while receiver.recv_bytes():
                 acknowledged += 1
@@ -147,7 +149,7 @@ def crash(folder: Path, kills: int) -> tuple[int, Counter[str]]:
     saved: frozenset[str] = frozenset()
     steps, faults = 0, Counter[str]()
     for seed in range(kills):
-        done = kill_at_work(path, seed, saved, rng.uniform(0, LONGEST_RUN))
+        done = kill_at_work(path, seed, saved, rng)
         states = [saved, *(s.saved_after for s in itertools.islice(plan(seed, saved), done + 1))]
         saved, found = asyncio.run(audit(path, allowed=states[-2:]))
         steps += done

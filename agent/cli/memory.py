@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from agent.cli.options import DbOption, JsonOption, fail
+from agent.cli.options import DbOption, JsonOption, fail, printable
 from agent.cli.store import blocking, finish_erasing, open_store
 from agent.paths import memory_file
 from memory.export import Format, as_record, export
@@ -134,7 +134,7 @@ def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str | None]]) 
     """Plain columns: rich's Table is slow on a thousand rows, and would cut the ids short."""
     from rich.cells import cell_len
 
-    lines = [[_printable(cell or "-") for cell in row] for row in (headings, *rows)]
+    lines = [[printable(cell or "-") for cell in row] for row in (headings, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     heading, *body = (
         "  ".join(
@@ -144,8 +144,3 @@ def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str | None]]) 
     )
     typer.secho(heading, bold=True)
     typer.echo("\n".join(body))
-
-
-def _printable(text: str) -> str:
-    """Nothing a user said can move the cursor or recolour the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
