@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from agent.chat.backends import Backends
 from agent.chat.model import ChatModel
+from agent.mishearing import lookalikes
 from agent.models.library import Library, ModelError, Progress
 from agent.persona import Persona, load_persona
 from agent.settings import Settings
@@ -41,6 +42,7 @@ class Workshop:
         self._worker = worker
         self._threads = settings.threads or min(_cores(), _MOST_THREADS)
         self._recognisers: dict[str, Recogniser] = {}
+        self._speech: dict[Lang, tuple[Recognisers, Voice]] = {}
         self.library = Library(settings.models_dir)
 
     def fetch(self, lang: Lang, backends: Backends, progress: Progress) -> list[str]:
@@ -58,21 +60,18 @@ class Workshop:
 
     def build(self, lang: Lang, backends: Backends) -> Engines:
         """Load and warm everything, so that the first turn is as quick as any other."""
-        final, partial = self.recogniser(lang), self._recogniser(PARTIALS)
-        voice = PreparedVoice(self.voice(self._voice_name(lang)), fixed_parts(lang))
-        sample = resample(voice.synthesise(fixed_parts(lang)[0]), SPEAKING_RATE, HEARING_RATE)
-        for recogniser in (final, partial):
-            recogniser.glance(sample, lang)
-        silero_session()
+        if lang not in self._speech:
+            self._speech[lang] = self._warm_speech(lang)
         return Engines(
-            Recognisers(final, partial, self._worker),
-            voice,
+            *self._speech[lang],
             backends.chat(lang, self.library, self._worker, self._threads),
             load_persona(self._settings.persona, lang),
         )
 
-    def recogniser(self, lang: Lang, progress: Progress = lambda *_: None) -> Recogniser:
-        return self._recogniser(self._whisper_name(lang), progress)
+    def recognisers(self, lang: Lang, progress: Progress = lambda *_: None) -> Recognisers:
+        """Enough to hear recordings, which need no cheaper model for partials."""
+        final = self._recogniser(self._whisper_name(lang), progress)
+        return Recognisers(final, final, self._worker, lambda text: lookalikes(text, lang))
 
     def speak_as_caller(
         self, lines: list[str], lang: Lang, progress: Progress = lambda *_: None
@@ -80,19 +79,30 @@ class Workshop:
         """Each line as a microphone would give it."""
         if not lines:
             return {}
-        voice = self.voice(LANGUAGES[lang].caller_voice, progress)
+        voice = self._voice(LANGUAGES[lang].caller_voice, progress, steady=True)
         return {
             line: resample(voice.synthesise(line), SPEAKING_RATE, HEARING_RATE) for line in lines
         }
 
-    def voice(self, name: str, progress: Progress = lambda *_: None) -> Voice:
+    def _voice(
+        self, name: str, progress: Progress = lambda *_: None, steady: bool = False
+    ) -> Voice:
         source = self._voice_source(name)
         if source is None:
             return OpenJTalkVoice()
         if isinstance(source, str):
             source = self.library.path(source, progress) / f"{source}.onnx"
         with _loading(source):
-            return PiperVoice(source, self._threads)
+            return PiperVoice(source, self._threads, steady)
+
+    def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
+        recognisers = replace(self.recognisers(lang), partial=self._recogniser(PARTIALS))
+        voice = PreparedVoice(self._voice(self._voice_name(lang)), fixed_parts(lang))
+        sample = resample(voice.synthesise(fixed_parts(lang)[0]), SPEAKING_RATE, HEARING_RATE)
+        for recogniser in (recognisers.final, recognisers.partial):
+            recogniser.glance(sample, lang)
+        silero_session()
+        return recognisers, voice
 
     def _recogniser(self, name: str, progress: Progress = lambda *_: None) -> Recogniser:
         if name not in self._recognisers:

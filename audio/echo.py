@@ -17,7 +17,7 @@ LONGEST_DELAY = 60
 _HISTORY = 150
 _SEARCHED = (12, 30)  # a clear echo shows in the short stretch, a murky one in the long
 _LEARNT_FROM = 30
-_PROOF_OF_NONE = 75  # this much speech with no echo, and there is probably none
+_ACQUAINTED = 75  # this much speech shows whether there is an echo, and what it is like
 
 _WINDOW = np.sin(np.pi * (np.arange(2 * HEARING_FRAME) + 0.5) / (2 * HEARING_FRAME), dtype="f")
 _BINS = HEARING_FRAME + 1
@@ -51,14 +51,23 @@ class EchoGuard:
         self._timing.played(frame.reshape(-1, SPEAKING_RATE // HEARING_RATE).mean(axis=1))
 
     @property
+    def delay(self) -> int | None:
+        """In frames, once an echo has been found."""
+        return self._delay
+
+    @property
     def undecided(self) -> bool:
-        """Whether a sound now may be the first echo of the call."""
-        return self._delay is None and 0 < self._loud_frames < _PROOF_OF_NONE
+        """Whether the agent has spoken too little for the guard to know the room."""
+        recent = self._played.total[:LONGEST_DELAY].max() > _LOUD
+        return bool(recent) and self._loud_frames < _ACQUAINTED
 
     def clean(self, frame: Pcm) -> Pcm:
         """The frame without its echo. Once there is an echo, the result lags by one frame."""
+        played = self._timing.heard()
+        if self._delay is None and not played.any() and not self._played.total.any():
+            return frame
         spectrum = self._heard.push(frame)
-        self._played.push(self._timing.heard())
+        self._played.push(played)
         self._loud_frames += bool(self._played.total[0] > _LOUD)
         self._likeness[1:] = self._likeness[:-1]
         self._likeness[0] = self._played.harmonics[:LONGEST_DELAY] @ self._heard.harmonics[0]
@@ -80,7 +89,7 @@ class EchoGuard:
         delay = int(likeness.argmax())
         # Two voices may hold the same pitch for a moment, but not for long.
         evidence = weights.sum() ** 2 / np.square(weights).sum()
-        if likeness[delay] < 0.22 + 1.4 / np.sqrt(evidence):
+        if likeness[delay] < 0.25 + 1.45 / np.sqrt(evidence):
             return False
         if self._delay is None or abs(delay - self._delay) > 1:
             self._ratios.clear()

@@ -2,9 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from audio.credibility import credible_text, worth_recognising
 from audio.echo import EchoGuard
@@ -57,6 +56,7 @@ class Recognisers:
     final: Recogniser
     partial: Recogniser
     worker: Worker
+    lookalikes: Callable[[str], Sequence[str]]  # see Recogniser.transcribe
 
 
 class Ear:
@@ -84,6 +84,7 @@ class Ear:
             self._phase = "quiet"
 
     def hear(self, frame: Pcm) -> None:
+        known_delay = self.echo.delay
         frame = self.echo.clean(frame)
         if self._utterance.frames >= LONGEST_TURN:
             self.interrupt()
@@ -97,18 +98,22 @@ class Ear:
             self._utterance.extend(frame, self._gate.probability)
             self._since_voice = self._gate.silent_frames
             self._work.set()
-            checkpoint = self._phase == "quiet" or self._sound_age == _ECHO_PATIENCE
-            if checkpoint and self.echo.explains(self._sound_age):
-                self._utterance.retract()
-                self._gate.reset()
-                self._phase = "quiet"
         else:
             self._pre_roll.append(frame)
             self._since_voice += 1
+        # An echo that the guard did not yet know, or that grew louder, has got this far.
+        doubtful = self.echo.delay != known_delay or self._reported == "quiet"
+        found = doubtful and self._phase != "quiet"
+        voice_ended = before == "voice" and self._phase == "quiet"
+        if (found or voice_ended) and self.echo.explains(self._sound_age):
+            if "voice" in (before, self._phase):
+                self._utterance.retract()
+            self._pre_roll.clear()
+            self.interrupt()
         self._report_edges()
 
     def interrupt(self) -> None:
-        """Frames have stopped coming: whatever was being said has ended."""
+        """Take the present sound as ended: frames have stopped coming, say."""
         self._gate.reset()
         self._phase = "quiet"
         self._report_edges()
@@ -148,8 +153,10 @@ class Ear:
         if not worth_recognising(piece.voice):
             utterance.settle(piece, "")
             return
-        transcribe = partial(self._models.final.transcribe, piece.pcm, self._lang, wanted)
-        heard = await self._models.worker.run(transcribe)
+        models = self._models
+        heard = await models.worker.run(
+            models.final.transcribe, piece.pcm, self._lang, wanted, models.lookalikes
+        )
         if heard and wanted():
             utterance.settle(piece, credible_text(heard, piece.voice))
         elif heard:

@@ -6,8 +6,8 @@ encoder gets the speech and a short margin, and the decoder gets that, followed 
 silence that was computed once, at start-up.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import ctranslate2
@@ -15,6 +15,7 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
+from audio.languages import LANGUAGES
 from audio.pcm import HEARING_RATE, Pcm, silence
 
 _STATE = 320  # samples behind each state that the encoder gives
@@ -23,6 +24,10 @@ _MARGIN = HEARING_RATE
 _SAFE_WINDOW = 10 * HEARING_RATE
 _SILENT_STATES = 400
 _TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
+
+# Log-probabilities. A word that was really different fits worse by 2.5 to 10.
+_AS_LIKELY = 1.5
+_PLAUSIBLE = -5.0
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,17 @@ class Recogniser:
         self._silence = self._encode(click, _FULL_WINDOW)
 
     def transcribe(
-        self, pcm: Pcm, lang: str, wanted: Callable[[], bool] = lambda: True
+        self,
+        pcm: Pcm,
+        lang: str,
+        wanted: Callable[[], bool] = lambda: True,
+        lookalikes: Callable[[str], Sequence[str]] = lambda _: (),
     ) -> Transcription | None:
-        """The words, or None if they stopped being `wanted` on the way."""
+        """The words, or None if they stopped being `wanted` on the way.
+
+        `lookalikes` names what a text may be a mishearing of. One of those replaces the text if
+        it fits the sound about as well. They are never shown to Whisper as a prompt.
+        """
         for window in (len(pcm) + _MARGIN, max(len(pcm) + _MARGIN, _SAFE_WINDOW)):
             if not wanted():
                 return None
@@ -66,6 +79,10 @@ class Recogniser:
             result = self._decode(states, lang, len(pcm))
             if not result.suspect:
                 break
+        for other in lookalikes(result.text):
+            own, others = (self._fit(states, lang, text) for text in (result.text, other))
+            if others >= max(own - _AS_LIKELY, _PLAUSIBLE):
+                return replace(result, text=other)
         return result
 
     def glance(self, pcm: Pcm, lang: str) -> str:
@@ -81,11 +98,10 @@ class Recogniser:
         return np.array(states.to(ctranslate2.DataType.float32))[0]  # type: ignore[no-any-return]
 
     def _decode(self, states: Pcm, lang: str, samples: int) -> Transcription:
-        after = self._silence[len(states) : len(states) + _SILENT_STATES]
         most = min(12 + _TOKENS_A_SECOND * samples // HEARING_RATE, 224)
         (result,) = self._model.generate(
-            _view(np.concatenate([states, after])),
-            [["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]],
+            self._with_silence(states),
+            [[*_task(lang), "<|notimestamps|>"]],
             beam_size=1,
             max_length=2 * most,  # CTranslate2 keeps half for the prompt
             return_scores=True,
@@ -94,6 +110,22 @@ class Recogniser:
         tokens = result.sequences_ids[0]
         text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
         return Transcription(text, result.scores[0], result.no_speech_prob, len(tokens) >= most)
+
+    def _fit(self, states: Pcm, lang: str, text: str) -> float:
+        """The log-probability that the sound begins with this text."""
+        written = LANGUAGES[lang].space + text.rstrip(".。!?！？")
+        tokens = self._tokenizer.encode(written, add_special_tokens=False).ids
+        task = [self._tokenizer.token_to_id(token) for token in _task(lang)]
+        (result,) = self._model.align(self._with_silence(states), task, [tokens], 2 * len(states))
+        return float(np.log(np.add(result.text_token_probs, 1e-12)).sum())
+
+    def _with_silence(self, states: Pcm) -> ctranslate2.StorageView:
+        after = self._silence[len(states) : len(states) + _SILENT_STATES]
+        return _view(np.concatenate([states, after]))
+
+
+def _task(lang: str) -> list[str]:
+    return ["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>"]
 
 
 def _view(array: Pcm) -> ctranslate2.StorageView:

@@ -21,9 +21,11 @@ class Voice(Protocol):
 
 
 class PiperVoice:
-    def __init__(self, model: Path, threads: int) -> None:
+    def __init__(self, model: Path, threads: int, steady: bool = False) -> None:
+        """A steady voice says a text the same way every time, and is the duller for it."""
         import piper
 
+        self._noise = 0.0 if steady else None
         config = json.loads(model.with_name(f"{model.name}.json").read_bytes())
         self._voice = piper.PiperVoice(
             session=open_session(model, threads), config=piper.PiperConfig.from_dict(config)
@@ -33,7 +35,11 @@ class PiperVoice:
         from piper import SynthesisConfig
 
         config = self._voice.config
-        options = SynthesisConfig(length_scale=config.length_scale / speed)
+        options = SynthesisConfig(
+            length_scale=config.length_scale / speed,
+            noise_scale=self._noise,
+            noise_w_scale=self._noise,
+        )
         # To Piper, [[…]] means raw phonemes.
         sentences = self._voice.synthesize(text.replace("[", " ").replace("]", " "), options)
         pcm = np.concatenate([silence(0), *(each.audio_float_array for each in sentences)])

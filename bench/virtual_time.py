@@ -6,13 +6,20 @@ do not depend on the machine or its load, and the agent is as quick to cut in as
 
 import asyncio
 import selectors
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
-_GLANCE = 0.0004  # real seconds given to sockets and SQLite's thread, for each skipped wait
+T = TypeVar("T")
+
+_GLANCE = 0.0002  # real seconds given to sockets and SQLite's thread, for each skipped wait
 
 
-class _SkippingSelector(selectors.DefaultSelector):
+def run_virtually(work: Coroutine[None, None, T]) -> T:
+    with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
+        return runner.run(work)
+
+
+class _SkippingSelector(selectors.SelectSelector):
     now = 0.0
     jobs = 0
 

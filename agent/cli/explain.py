@@ -69,13 +69,11 @@ async def _recordings(settings: Settings, files: list[Path]) -> AsyncIterator[di
     from agent.engines import Workshop
     from audio.dictation import dictate
     from audio.files import BadAudio, read_audio
-    from audio.hearing import Recognisers
     from audio.worker import Worker
 
     with Worker() as worker:
         with download_bars() as progress:
-            whisper = Workshop(settings, worker).recogniser(settings.lang, progress)
-        models = Recognisers(final=whisper, partial=whisper, worker=worker)
+            models = Workshop(settings, worker).recognisers(settings.lang, progress)
         for file in files:
             try:
                 text = await dictate(models, settings.lang, read_audio(file))

@@ -1,0 +1,102 @@
+"""The real agent, with real speech models, on a headless line. Tests use it too."""
+
+import json
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from agent.chat.backends import open_backends
+from agent.engines import Workshop
+from agent.headless import HeadlessLine
+from agent.settings import Settings
+from agent.switchboard import Switchboard
+from audio.files import read_audio
+from audio.pcm import Pcm
+from audio.worker import Worker
+from bench.standins import OpenAIStandIn
+from memory.preferences import Lang
+from memory.service import Memory
+from web.line import Caller
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+LANGS: tuple[Lang, ...] = ("en", "ja")
+
+Row = tuple[str, str, str]
+"""What was measured, in which language, and the figure."""
+
+LONG_REPLY: dict[Lang, str] = {
+    "en": "Once there was a lighthouse keeper. He kept a goat for company. It ate all his maps.",
+    "ja": "昔、灯台守がいました。彼はヤギと暮らしていました。ヤギは地図を全部食べました。",
+}
+
+
+@cache
+def workshop() -> Workshop:
+    return Workshop(Settings(), Worker())
+
+
+@cache
+def spoken(text: str, lang: Lang) -> Pcm:
+    return workshop().speak_as_caller([text], lang)[text]
+
+
+def recordings(folder: Path) -> list[tuple[dict[str, Any], Pcm]]:
+    rows = map(json.loads, (folder / "manifest.jsonl").read_bytes().splitlines())
+    return [(row, read_audio(folder / row["file"])) for row in rows]
+
+
+@dataclass(frozen=True)
+class Rig:
+    switchboard: Switchboard
+    chat: OpenAIStandIn
+    db: Path
+
+    @asynccontextmanager
+    async def call(self, lang: Lang, record: bool = False) -> AsyncIterator[HeadlessLine]:
+        async with HeadlessLine.open(self.switchboard, Caller(lang), record=record) as line:
+            yield line
+
+
+@asynccontextmanager
+async def open_rig(reply: str = "I see.", clock: Any = None, **options: Any) -> AsyncIterator[Rig]:
+    """Replies come from a stand-in, through the real OpenAI SDK, unless `options` say otherwise."""
+    with TemporaryDirectory() as folder:
+        db = Path(folder, "memory.sqlite3")
+        async with OpenAIStandIn(reply=reply) as chat:
+            defaults = {"llm_url": chat.url, "llm_model": chat.model, "extractor": "rules"}
+            settings = Settings(**defaults | options)  # type: ignore[arg-type]
+            async with (
+                open_backends(settings) as backends,
+                Memory.open(
+                    db, backends.extractor, **({"clock": clock} if clock else {})
+                ) as memory,
+            ):
+                switchboard = Switchboard(settings, workshop(), backends, memory)
+                try:
+                    yield Rig(switchboard, chat, db)
+                finally:
+                    await switchboard.close()
+
+
+def named(line: HeadlessLine, *names: str, since: int = 0) -> list[Any]:
+    return [event for _, event in line.events[since:] if event.event in names]
+
+
+async def next_event(line: HeadlessLine, name: str, since: int | None = None) -> Any:
+    """Wait for an event. None, if the agent falls silent for good without it."""
+    start = len(line.events) if since is None else since
+    await line.settle(unless=lambda: bool(named(line, name, since=start)))
+    return next(iter(named(line, name, since=start)), None)
+
+
+def share(results: Sequence[bool]) -> str:
+    return f"{sum(results)}/{len(results)} ({sum(results) / len(results):.1%})"
+
+
+def print_rows(rows: Iterable[Row]) -> None:
+    for what, lang, figure in rows:
+        print(f"{what:<72} {lang:<3} {figure}", flush=True)

@@ -1,0 +1,246 @@
+"""Every figure about taking turns: `python -m bench.turns [PART...]`."""
+
+import asyncio
+import gc
+import sys
+import tomllib
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from agent.headless import HeadlessLine, Loudspeaker
+from audio.pcm import HEARING_RATE, Pcm, decibels, frames_of, silence
+from bench import network
+from bench.rig import (
+    DATA,
+    LANGS,
+    LONG_REPLY,
+    Rig,
+    Row,
+    named,
+    next_event,
+    open_rig,
+    print_rows,
+    recordings,
+    share,
+    spoken,
+)
+from bench.room import Room
+from bench.virtual_time import run_virtually
+from memory.preferences import Lang
+from web.line import Say
+
+BACKCHANNELS: dict[Lang, tuple[str, ...]] = {
+    "en": (
+        "Yeah.",
+        "Uh-huh.",
+        "Right.",
+        "Okay.",
+        "Oh wow.",
+        "I see.",
+        "Yes.",
+        "Sure.",
+        "Yep.",
+        "Oh.",
+    ),
+    "ja": (
+        "うん。",
+        "はい。",
+        "へえ。",
+        "なるほど。",
+        "ええ。",
+        "そうなんだ。",
+        "うんうん。",
+        "ふーん。",
+    ),
+}
+INTERRUPTIONS: dict[Lang, tuple[str, ...]] = {
+    "en": ("Wait.", "Hang on a second.", "No, not that one.", "Yeah, but why?", "Stop, please."),
+    "ja": ("待って。", "ちょっといいですか。", "いや、違うよ。", "うん、でもなんで？", "やめて。"),
+}
+_RECORDED_BACKCHANNELS = ("YES", "なるほど", "本当に", "了解")
+_SHORT_REPLY: dict[Lang, str] = {"en": "I see.", "ja": "なるほど。"}
+_QUESTION: dict[Lang, str] = {"en": "What day is it today?", "ja": "今日は何曜日ですか。"}
+
+
+async def hearing(rig: Rig, lang: Lang) -> list[Row]:
+    async def become_turns(folder: str) -> list[bool]:
+        results = []
+        for row, pcm in recordings(DATA / folder):
+            async with rig.call(lang) as line:
+                await line.settle()
+                await line.play(pcm)
+                await line.settle()
+            finals = [event.text for event in named(line, "transcript_final")]
+            results.append(bool(finals))
+            _note(bool(finals) == (folder == "noise"), row["file"], finals)
+        return results
+
+    return [
+        ("Noise clips that become a turn", lang, share(await become_turns("noise"))),
+        ("Speech clips that become a turn", lang, share(await become_turns(f"speech-{lang}"))),
+    ]
+
+
+async def pauses(rig: Rig, lang: Lang) -> list[Row]:
+    pairs = tomllib.loads((Path(__file__).parent / "data/unfinished.toml").read_text("utf-8"))[lang]
+    cut_in = []
+    for (first, second), pause in zip(pairs, np.linspace(0.4, 1.0, len(pairs)), strict=True):
+        clip = [spoken(first, lang), silence(int(pause * HEARING_RATE)), spoken(second, lang)]
+        async with rig.call(lang) as line:
+            await line.settle()
+            await line.play(np.concatenate(clip))
+        cut_in.append(bool(named(line, "reply_started")))
+        _note(cut_in[-1], first, [event.text for event in named(line, "transcript_final")])
+    return [("Pauses of 0.4-1.0 s in mid-sentence where the agent cuts in", lang, share(cut_in))]
+
+
+async def interruptions(rig: Rig, lang: Lang) -> list[Row]:
+    async def survives(name: str, pcm: Pcm, should: bool) -> bool:
+        async with rig.call(lang) as line:
+            await line.settle()
+            line.call.receive(Say(text=_QUESTION[lang]))
+            await next_event(line, "reply_started")
+            await line.wait(1)
+            await line.play(pcm)
+            survived = not (await next_event(line, "reply_finished", since=0)).interrupted
+        _note(survived != should, name, [e.text for e in named(line, "transcript_partial")][-2:])
+        return survived
+
+    rig.chat.reply = LONG_REPLY[lang]
+    speech = [(row["text"], pcm) for row, pcm in recordings(DATA / f"speech-{lang}")]
+    harmless = [
+        *((row["file"], pcm) for row, pcm in recordings(DATA / "noise")),
+        *((text, spoken(text, lang)) for text in BACKCHANNELS[lang]),
+        *(clip for clip in speech if clip[0] in _RECORDED_BACKCHANNELS),
+    ]
+    real = [
+        *((text, spoken(text, lang)) for text in INTERRUPTIONS[lang]),
+        *(clip for clip in speech if clip[0] not in _RECORDED_BACKCHANNELS),
+    ]
+    survived = [await survives(*clip, should=True) for clip in harmless]
+    cancelled = [not await survives(*clip, should=False) for clip in real]
+    return [
+        ("Replies that survive a noise or a backchannel", lang, share(survived)),
+        ("Real interruptions that cancel the reply", lang, share(cancelled)),
+    ]
+
+
+async def echo(rig: Rig, lang: Lang) -> list[Row]:
+    rig.chat.reply = LONG_REPLY[lang]
+    turns = stumbles = 0
+    for room in (
+        Loudspeaker(-10, 0.06),
+        Loudspeaker(-10, 0.45),
+        Room(-10, 0.15, 1),
+        Room(-10, 0.3, 2),
+    ):
+        async with rig.call(lang) as line:
+            line.room = room
+            for _ in range(5):
+                await line.settle()
+                line.call.receive(Say(text=_QUESTION[lang]))
+            await line.settle()
+        turns += len(named(line, "transcript_final")) - 5
+        stumbles += sum(event.state == "speaking" for event in named(line, "state")) - 6
+    figure = f"{turns} turns, {stumbles} pauses"
+    return [("Made by its own echo at -10 dB, in 20 replies", lang, figure)]
+
+
+async def sweep(rig: Rig, lang: Lang) -> list[Row]:
+    rig.chat.first_token_delay = 0.3
+    faults = [await sweep_fault(rig, lang, step * 0.05) for step in range(50)]
+    return [("Faults in a barge-in swept over 2.5 s in 50 ms steps", lang, share(faults))]
+
+
+async def sweep_fault(rig: Rig, lang: Lang, offset: float) -> bool:
+    """Speak again `offset` seconds after a question. The reply must yield, and a new one follow."""
+    rig.chat.reply = LONG_REPLY[lang]
+    async with rig.call(lang, record=True) as line:
+        await line.settle()
+        tasks = _own_tasks()
+        await line.play(spoken(_QUESTION[lang], lang))
+        await line.wait(offset)
+        rig.chat.reply, start = _SHORT_REPLY[lang], len(line.spoken)
+        await line.play(spoken(INTERRUPTIONS[lang][1], lang))
+        talked_over = np.any(line.spoken[start + 12 :])
+        settling = asyncio.create_task(line.settle())
+        stuck = not (await asyncio.wait([settling], timeout=10))[0]
+        settling.cancel()
+        leaked = _own_tasks() - tasks
+    *earlier, last = named(line, "reply_finished")
+    stale = last.text != _SHORT_REPLY[lang] or not all(reply.interrupted for reply in earlier)
+    return bool(talked_over or stuck or leaked or stale)
+
+
+def _own_tasks() -> set[asyncio.Task[object]]:
+    return {task for task in asyncio.all_tasks() if "aiohttp" not in repr(task.get_coro())}
+
+
+async def endurance(rig: Rig, lang: Lang) -> list[Row]:
+    if lang != "en":
+        return []
+    process, readings = psutil.Process(), []
+    async with rig.call(lang) as line:
+        for turn in range(1, 301):
+            await _exchange(line, spoken(_QUESTION[lang], lang))
+            line.events.clear()
+            rig.chat.chats.clear()
+            if turn in (50, 300):
+                gc.collect()
+                megabytes = process.memory_info().rss >> 20
+                readings.append(
+                    f"{megabytes} MB, {process.num_threads()} threads, {process.num_fds()} files"
+                )
+    return [("One call, at turn 50 and at turn 300", lang, "; ".join(readings))]
+
+
+async def meetings(rig: Rig, lang: Lang) -> list[Row]:
+    if lang != "en":
+        return []
+    turns = seconds = overlap = 0.0
+    for row, pcm in recordings(DATA / "meetings"):
+        async with rig.call(lang, record=True) as line:
+            await line.settle()
+            start = len(line.spoken)
+            await _exchange(line, pcm)
+        sounding = decibels(frames_of(np.concatenate(line.spoken[start:]), 960)) > -50
+        for begin, end in row["speech"]:
+            seconds += end - begin
+            overlap += sounding[int(begin * 50) : int(end * 50)].sum() / 50
+        finals = {event.turn_id: event.text for event in named(line, "transcript_final")}
+        turns += len(finals)
+        _note(True, row["file"], list(finals.values()))
+    figure = f"{turns:.0f} turns; the agent talks over {overlap:.1f} of {seconds:.0f} s"
+    return [("Meeting excerpts", lang, figure)]
+
+
+async def _exchange(line: HeadlessLine, pcm: Pcm) -> None:
+    await line.play(pcm)
+    await line.settle()
+
+
+def _note(worth_it: bool, *details: object) -> None:
+    if worth_it:
+        print("   ", *details, file=sys.stderr)
+
+
+Part = Callable[[Rig, Lang], Awaitable[list[Row]]]
+PARTS: list[Part] = [hearing, pauses, interruptions, echo, sweep, endurance, meetings]
+
+
+async def _measure(part: Part, lang: Lang) -> list[Row]:
+    async with open_rig(_SHORT_REPLY[lang]) as rig:
+        return await part(rig, lang)
+
+
+if __name__ == "__main__":
+    wanted = set(sys.argv[1:])
+    for lang in [lang for lang in LANGS if lang in wanted] or LANGS:
+        for part in PARTS:
+            if part.__name__ in wanted or not wanted - {*LANGS}:
+                print_rows(run_virtually(_measure(part, lang)))
+    if "network" in wanted or not wanted:
+        print_rows(network.figures(DATA))
