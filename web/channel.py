@@ -73,7 +73,7 @@ class EventChannel:
         channel = self._channel
         if channel and channel.readyState == "open" and channel.bufferedAmount < MAX_UNSENT_BYTES:
             with suppress(ValueError):  # larger than the caller said it would take
-                channel.send(event.model_dump_json())
+                channel.send(event.model_dump_json(exclude_none=True))
 
     def _receive(self, data: str | bytes) -> None:
         if not self._message_rate.allows():
