@@ -60,8 +60,9 @@ def read_choices(
         if source is clause and any(_describes(clause, cue, word, lexicon) for word in strangers):
             continue
         key, value = KEY_OF[cue.value], _wanted(source, cue, stance, lexicon)
-        # A bare "keep it short" can only be about replies.
-        if value and (about_talk or (stance == "requests" and key == "response_style")):
+        # A bare "keep it short" or "I like detail" can only be about replies.
+        of_speech = stance == "requests" or lexicon["of_speech"].search(clause.text)
+        if value and (about_talk or (of_speech and key == "response_style")):
             lasting = _lasts(clause, context, value, stance, lexicon)
             yield Choice(key, value, lasting, bool(amended) or source is previous)
 
@@ -78,7 +79,9 @@ def _cues(clause: Clause, lexicon: Lexicon) -> list[_Cue]:
 
 def _is(clause: Clause, cue: _Cue, treated: str, lexicon: Lexicon) -> bool:
     """Tests the words around a cue. The lexicon writes @ in the cue's place."""
-    frame = f"{clause.text[: cue.span.start]}@{clause.text[cue.span.end :]}"
+    marker = lexicon["corrects"].match(clause.text)  # Its "no" does not deny the cue.
+    before = clause.text[marker.end() if marker else 0 : cue.span.start]
+    frame = f"{before}@{clause.text[cue.span.end :]}"
     return lexicon[treated].search(frame) is not None
 
 

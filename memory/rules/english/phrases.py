@@ -75,6 +75,7 @@ def _stands_alone(clause: Clause, words: list[Word], definite: bool) -> bool:
     first = words[0]
     text = clause.text[first.start : words[-1].end]
     named = any(clause.written[word.start].isupper() for word in words[1:])
+    maybe_named = clause.written.islower() and first.text == "the" and text.endswith("s")
     if len(words) > _MAX_WORDS or LEXICON["no_topic"].search(text):
         return False
     if LEXICON["known_topic"].match(text):
@@ -83,6 +84,6 @@ def _stands_alone(clause: Clause, words: list[Word], definite: bool) -> bool:
         return False
     if not named and any(word.is_a("pointer") for word in words):
         return False
-    if first.is_a("determiner") and not (named or definite):
+    if first.is_a("determiner") and not (named or maybe_named or definite):
         return False  # "I like the movie" needs the conversation to say which.
     return not all(word.is_a("vague") for word in words)

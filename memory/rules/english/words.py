@@ -9,8 +9,9 @@ from memory.rules.lexicon import WORD_EDGE, Lexicon, Span
 
 LEXICON = Lexicon(Path(__file__).parent / "lexicon", WORD_EDGE)
 
-_WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w\b)*[+#]*|[^\w\s\"“”]")
-_VOCABULARY = (*KEY_OF, "talk", "prefers", "requests", "dislikes", "lasting", "for_now", "command")
+_WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w+)*[+#]*|[^\w\s\"“”]")
+_STANCES = ("prefers", "requests", "dislikes", "command", "corrects")
+_VOCABULARY = (*KEY_OF, *_STANCES, "talk", "lasting", "for_now")
 
 
 class Word(NamedTuple):

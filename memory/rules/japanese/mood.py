@@ -44,7 +44,7 @@ def _is_about_someone_else(lead: str, clause_length: int) -> bool:
             return True
         if _is_someone(lead, word) and (mark := LEXICON["marks_theme"].match(lead, word.end)):
             # In 「バッハも好き」 the name is what is liked.
-            return not (is_name(word) and mark.end() == len(lead))
+            return not (is_name(word) and lead[mark.end() :][:2] in ("", "好き", "大好"))
     return False
 
 

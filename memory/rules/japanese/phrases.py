@@ -23,6 +23,9 @@ def phrases_before(
     words = [word for word in split_words(clause.text) if earliest <= word.start]
     found: list[Span] = []
     while span := _phrase(clause.text, [word for word in words if word.start < end], end):
+        if found and text[end] == "と" and "の" in text[found[0].start : found[0].end]:
+            # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
+            span = Span(span.start, found.pop(0).end)
         found.insert(0, span)
         joiner = LEXICON["joins"].search(text, 0, span.start)
         if joiner is None:
@@ -51,7 +54,7 @@ def _phrase(text: str, words: list[Token], end: int) -> Span | None:
     # Sudachi takes many adverbs for nouns, so they may have joined the compound.
     starts = [*(word.start for word in words[first:]), end]
     start = max(s for s in starts if s <= end and LEXICON["adverbs"].fullmatch(text, starts[0], s))
-    if LEXICON["demonstrative"].search(text, 0, start) or LEXICON.lists("vague", text[start:end]):
+    if LEXICON["leans_back"].search(text, 0, start) or LEXICON.lists("vague", text[start:end]):
         return None
     return Span(start, end) if start < end else None
 

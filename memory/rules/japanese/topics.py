@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memory.extraction import MAX_ITEMS
 from memory.rules.grammar import Clause
 from memory.rules.japanese.mood import is_sincere
 from memory.rules.japanese.phrases import phrases_before
@@ -22,7 +23,7 @@ def topics(clause: Clause) -> Iterator[Span]:
     text = clause.text
     word_starts = {word.start for word in split_words(text)}
     for construction, particle in _PARTICLE_OF.items():
-        for predicate in LEXICON.find(construction, text):
+        for predicate in LEXICON.find(construction, text)[:MAX_ITEMS]:
             # 猫好き is one word to Sudachi, but there is no スキ in ウイスキー.
             is_whole = predicate.start in word_starts or text[predicate.start] == "好"
             if is_whole and is_sincere(clause, predicate):
