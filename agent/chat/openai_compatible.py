@@ -14,6 +14,7 @@ from agent.chat.model import Utterance
 from agent.chat.vendor import Failure, Options, host_of, http_client, refusal
 
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_HEADERS |= {"x-stainless-raw-response"}  # the SDK reads this one back
 
 
 class OpenAICompatible:
