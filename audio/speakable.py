@@ -25,7 +25,7 @@ class _Language:
 _LINKS = (
     "and|but|or|so|because|although|though|while|when|whenever|where|which|who|that|if|unless"
     "|until|since|as|than|after|before|about|with|without|for|from|to|in|into|on|at|by|during"
-    "|through|between|around|like"
+    "|through|between|around|along|across|near|under|behind|against|towards?|like"
 )
 _LANGUAGES = {
     "en": _Language(
