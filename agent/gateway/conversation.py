@@ -165,7 +165,8 @@ class Conversation:
         self._add_sentence(apology(self._lang, reason), reply)
 
     def _add_sentence(self, sentence: str, reply: SharedReply) -> None:
-        reply.add(spacing(self._lang) + sentence if reply.text else sentence)
+        needs_gap = reply.text[-1:].strip()
+        reply.add(spacing(self._lang) + sentence if needs_gap else sentence)
 
     def _on_sent(self, reply: SharedReply) -> None:
         if reply is self._latest:

@@ -23,7 +23,7 @@ _ANSWERS = Answers(
     ),
     fillers=listed(
         """um, umm, uh, uhh, uhm, er, erm, ah, oh, hm, hmm, hmmm, mm, mmm, well, so, then, now,
-        actually, hey, let me see, lets see, let me think, oboete"""
+        actually, hey, let me see, lets see, let me think, like, you know, i guess, oboete"""
     ),
     yes=listed(
         """yes, yeah, yea, yep, yup, sure, ok, okay, alright, all right, right, fine, good, great,
@@ -89,7 +89,9 @@ _REQUESTS = Requests(
     ),
     all_of_them=re.compile("everything|all|both|(?:all|both) of them"),
     forget=re.compile(
-        f"(?:{_ERASE}|drop|unsave|stop remembering|(?:dont|do not) remember) (?P<what>.+)"
+        f"(?:{_ERASE}|drop|unsave|stop remembering|(?:dont|do not) remember"
+        "|i (?:no longer|dont|do not)(?= (?:like|love|prefer) .+ forget (?:that|it)$)) "
+        "(?P<what>.+?)(?: any ?more)?(?:(?: so)?(?: please)? forget (?:that|it))?"
     ),
     save_it=re.compile("(?:save|remember|keep|store) (?:it|that|this|(?:that|the|my) preference)"),
     remember=re.compile(

@@ -95,6 +95,9 @@ UTTERANCES = {
     ("ja", "remember_taste"): """
         釣りが好きだって覚えておいて
         返事は短めがいいから覚えててね""",
+    ("ja", "near_miss"): """
+        その好みを覚えておいて
+        この制定で保存して""",
     ("en", "save_it"): """
         Yes, save it
         Could you remember that?""",
@@ -151,6 +154,7 @@ def test_intents(lang, intent):
         ("en", "Forget that I like short stories", ["short stories"], True),
         ("en", "Can you forget that I prefer brief replies?", ["short"], True),
         ("en", "Forget that I like to talk in the mornings", ["morning"], True),
+        ("en", "I don't like jazz anymore, so forget that", ["jazz"], True),
         ("en", "Delete my call time", ["morning"], True),
         ("en", "Forget my response style", ["short", "polite"], False),
         ("en", "Forget that I like films", ["old films", "horror films"], False),
@@ -162,6 +166,7 @@ def test_intents(lang, intent):
         ("ja", "落語が好きというのは忘れていいよ", ["落語"], True),
         ("ja", "落語についての記憶を消して", ["落語"], True),
         ("ja", "ねこのことはもう忘れて", ["猫"], True),
+        ("ja", "猫はもう好きじゃないから忘れて", ["猫"], True),
         ("ja", "山に登るのが好きなのは忘れて", ["山に登ること"], True),
         ("ja", "返事は短めがいいっていう設定を消して", ["short"], True),
         ("ja", "敬語の設定は削除して", ["polite"], True),
