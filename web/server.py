@@ -21,6 +21,7 @@ from web.memory_routes import MemoryRoutes
 from web.telemetry import Telemetry
 
 PAGE = Path(__file__).parent / "page"
+IDLE_SECONDS = 75
 SHUTDOWN_SECONDS = 0.4  # for requests under way; aiohttp waits up to twice this
 
 
@@ -78,6 +79,7 @@ async def serve(
         logger=protocol_logger(),
         auto_decompress=False,  # so that the limit on a body's size is a limit on memory
         handler_cancellation=True,  # so that a closed tab ends its stream
+        keepalive_timeout=IDLE_SECONDS,
         shutdown_timeout=SHUTDOWN_SECONDS,
     )
     await runner.setup()
