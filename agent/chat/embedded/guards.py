@@ -27,6 +27,7 @@ _FALSE_CLAIMS = re.compile(
             r"|a (?:\w+ )?fan|loved|liked)(?:ed|ing)?\b",
             r"\bi (?:have|had) (?:a|an|two|three|some) (?!question|idea|feeling|suggestion)",
             r"\bi (?:\w+ )?(?:love|like|enjoy) (?!that|how|it|your|the way|hearing|talking)",
+            r"\bi\b.*\bmemories\b|\bnot a fan\b",
             r"\bhappen\w* to me\b|^(?:me too|same here|so do i)\b",
             # To be something else.
             r"\b(?:language model|smollm|hugging face|assistant|chatbot|how can i (?:help|assist))",

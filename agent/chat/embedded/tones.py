@@ -27,7 +27,7 @@ def _capital(words: str) -> str:
 
 
 # The model borrows whatever the examples are about, so they are about very little.
-_HEARD = ("I finally finished it today.", "It's been a long week.", "I really like old maps.")
+_HEARD = ("I finally finished it today.", "It's been a long week.", "I really love doing that.")
 
 _CONTRACTIONS = {
     "I am": "I'm",
@@ -47,7 +47,7 @@ TONES = (
         (
             "Oh, well done! That must be a relief. What was the hardest part?",
             "That sounds tiring. Some weeks just drag. What would help you unwind?",
-            "How lovely! Each one tells a story. What got you into them?",
+            "How lovely! It must be rewarding. What got you started?",
         ),
     ),
     Tone(
@@ -55,7 +55,7 @@ TONES = (
         (
             "Hey, awesome! Bet that feels pretty good. So what was the hardest bit?",
             "Ugh, that's rough. Some weeks just drag, huh. Wanna vent about it?",
-            "Ooh, cool! Those are super fun. So how'd you get into them?",
+            "Ooh, cool! Sounds super fun. So how'd you get into it?",
         ),
         _CONTRACTIONS | {"yes,": "yeah,", "want to": "wanna"},
     ),
@@ -64,7 +64,7 @@ TONES = (
         (
             "Congratulations. That must be a relief. May I ask what the hardest part was?",
             "I understand. That does sound tiring. Would you care to tell me about it?",
-            "How delightful. Each one tells a story. May I ask how your interest began?",
+            "How delightful. It must be rewarding. May I ask how your interest began?",
         ),
         {short: full for full, short in _CONTRACTIONS.items()}
         | {"yeah,": "yes,", "wanna": "want to", "gonna": "going to", "can you": "could you"},

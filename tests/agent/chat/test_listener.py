@@ -41,7 +41,7 @@ def test_a_sentence_is_restated_in_plain_form(said, restated):
     [
         ("昨日は友達と家庭菜園を始めた", "家庭菜園"),
         ("私は最近、将棋にハマってる", "将棋"),
-        ("まあそんな感じ", None),
+        ("ごめん、そんな感じ", None),
     ],
 )
 def test_the_focus_is_what_the_sentence_is_about(said, word):

@@ -112,6 +112,7 @@ async def test_every_style_changes_the_reply():
         (["What's my cat's name?"], {}, "I don't have that"),
         (["My cat's name is Tom.", "Nice.", "What's my cat's name?"], {}, "name is Tom."),
         (["Could you book a table for two?"], {}, "I can't do things like that"),
+        (["Will you remember all that?"], {}, "only once you approve"),
         (["What time is it?"], {}, "6:30 PM"),
     ],
 )
