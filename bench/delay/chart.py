@@ -3,7 +3,7 @@
 from bench.delay.rig import Name
 from bench.delay.talk import Turn, median, percentile
 
-_WIDTH, _LEFT, _LONGEST_BAR, _ROW = 720, 96, 500, 30
+_WIDTH, _LEFT, _LONGEST_BAR, _ROW = 720, 96, 490, 30
 _STYLE = """
 text { font: 14px system-ui, sans-serif; fill: #1f2328 }
 .heading { font-weight: 600 } .note { font-size: 12px; fill: #59636e }

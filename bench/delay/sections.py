@@ -93,8 +93,9 @@ async def barge_in(run: Run) -> None:
 async def long(run: Run) -> None:
     """A 30 s utterance, against the 3 s sentence that it ends with"""
     endings = sorted(sentences("en"), key=lambda clip: abs(seconds(clip) - 3))[: run.turns or 2]
-    result = await converse(Setup(), [*endings, *(monologue(clip, 30) for clip in endings)])
-    brief, lengthy = result.turns[: len(endings)], result.turns[len(endings) :]
+    # Two calls, so that both lengths get the same replies.
+    brief = (await converse(Setup(), endings)).turns
+    lengthy = (await converse(Setup(), [monologue(clip, 30) for clip in endings])).turns
     show_turns("3 s", brief)
     show_turns("30 s", lengthy)
     show_ratio("Ratio of medians", median(lengthy) / median(brief), 1.5)

@@ -66,7 +66,8 @@ class Talker:
         ):
             return Turn(fault="not the reply")
         events = phone.events[seen:]
-        stages = next((event["stages"] for event in _named(events, "reply_started")), {})
+        started = _named(events, "reply_started")
+        stages = started[0]["stages"] if started else {}
         return Turn(sound - ended, None, stages, _longest_gap(events, phone.sounds[heard:]))
 
     async def barge_in(self, clips: Sequence[Pcm]) -> list[float]:
