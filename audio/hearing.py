@@ -155,12 +155,10 @@ class Ear:
             return
         models = self._models
         heard = await models.worker.run(
-            models.final.transcribe, piece.pcm, self._lang, wanted, models.lookalikes
+            models.final.transcribe, piece.pcm, self._lang, piece.guess, wanted, models.lookalikes
         )
         if heard and wanted():
             utterance.settle(piece, credible_text(heard, piece.voice))
-        elif heard:
-            piece.guess = credible_text(heard, piece.voice)
 
     def _partial_is_due(self) -> bool:
         """Captions yield to all other work, and to a pause, after which a final may be due."""
@@ -174,7 +172,10 @@ class Ear:
     async def _glance(self, utterance: Utterance) -> None:
         piece = utterance.last
         self._partial_at = utterance.frames + _BETWEEN_PARTIALS
-        guess = await self._models.worker.run(self._models.partial.glance, piece.pcm, self._lang)
+        glance, pcm = self._models.partial.glance, piece.pcm
+        guess = await self._models.worker.run(
+            glance, pcm, self._lang, piece.guess, lambda: self._phase == "voice"
+        )
         if guess and utterance is self._utterance:
             piece.guess = guess
             self._report(Partial(utterance.text))

@@ -5,14 +5,12 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import numpy.typing as npt
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
 from agent.models.lock import PinnedModel
-
-Tensor = npt.NDArray[np.float32]
+from agent.models.weights import Weights, projections
+from agent.models.whisper_graphs import write_decoder
 
 
 def convert(pin: PinnedModel, source: Path, target: Path) -> None:
@@ -25,6 +23,7 @@ def convert(pin: PinnedModel, source: Path, target: Path) -> None:
     if pin.kind == "whisper":
         generation = json.loads((source / "generation_config.json").read_bytes())
         spec = _whisper(config, generation, weights)
+        write_decoder(config, weights, target)
     else:
         spec = _llama(config, weights)
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
@@ -33,47 +32,6 @@ def convert(pin: PinnedModel, source: Path, target: Path) -> None:
     spec.optimize(quantization="int8")
     spec.save(str(target))
     shutil.copy(source / "tokenizer.json", target)
-
-
-class Weights:
-    """A safetensors file. Its own library can't give NumPy the bfloat16 that SmolLM2 uses."""
-
-    def __init__(self, path: Path) -> None:
-        file = np.memmap(path, np.uint8, "r")
-        body = 8 + int(file[:8].view("<u8")[0])
-        self._index = json.loads(file[8:body].tobytes())
-        self._data = file[body:]
-
-    def __getitem__(self, name: str) -> Tensor:
-        entry = self._index[f"model.{name}"]
-        raw = np.array(self._data[slice(*entry["data_offsets"])])
-        if entry["dtype"] == "BF16":  # the upper half of a float32
-            return (raw.view("<u2").astype("<u4") << 16).view("<f4").reshape(entry["shape"])
-        return raw.view({"F32": "<f4"}[entry["dtype"]]).reshape(entry["shape"])
-
-    def __contains__(self, name: str) -> bool:
-        return f"model.{name}" in self._index
-
-    def fill_linear(self, spec: Any, *layers: str) -> None:
-        """Several layers are fused into one, as CTranslate2 wants its attention."""
-        matrices = [self[f"{layer}.weight"] for layer in layers]
-        spec.weight = np.concatenate(matrices)
-        if any(f"{layer}.bias" in self for layer in layers):
-            spec.bias = np.concatenate(
-                [
-                    self[f"{layer}.bias"] if f"{layer}.bias" in self else np.zeros(len(m), m.dtype)
-                    for layer, m in zip(layers, matrices, strict=True)
-                ]
-            )
-
-    def fill_norm(self, spec: Any, layer: str) -> None:
-        spec.gamma = self[f"{layer}.weight"]
-        if f"{layer}.bias" in self:
-            spec.beta = self[f"{layer}.bias"]
-
-
-def _projections(attention: str, letters: str) -> list[str]:
-    return [f"{attention}.{letter}_proj" for letter in letters]
 
 
 def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weights) -> Any:
@@ -93,15 +51,15 @@ def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weight
         norm(stack.layer_norm, f"{side}.layer_norm")
         for index, layer in enumerate(stack.layer):
             at = f"{side}.layers.{index}"
-            linear(layer.self_attention.linear[0], *_projections(f"{at}.self_attn", "qkv"))
+            linear(layer.self_attention.linear[0], *projections(f"{at}.self_attn", "qkv"))
             linear(layer.self_attention.linear[1], f"{at}.self_attn.out_proj")
             norm(layer.self_attention.layer_norm, f"{at}.self_attn_layer_norm")
             linear(layer.ffn.linear_0, f"{at}.fc1")
             linear(layer.ffn.linear_1, f"{at}.fc2")
             norm(layer.ffn.layer_norm, f"{at}.final_layer_norm")
             if side == "decoder":
-                linear(layer.attention.linear[0], *_projections(f"{at}.encoder_attn", "q"))
-                linear(layer.attention.linear[1], *_projections(f"{at}.encoder_attn", "kv"))
+                linear(layer.attention.linear[0], *projections(f"{at}.encoder_attn", "q"))
+                linear(layer.attention.linear[1], *projections(f"{at}.encoder_attn", "kv"))
                 linear(layer.attention.linear[2], f"{at}.encoder_attn.out_proj")
                 norm(layer.attention.layer_norm, f"{at}.encoder_attn_layer_norm")
     spec.config.suppress_ids = generation["suppress_tokens"]
@@ -130,7 +88,7 @@ def _llama(config: dict[str, Any], weights: Weights) -> Any:
     norm(spec.decoder.layer_norm, "norm")
     for index, layer in enumerate(spec.decoder.layer):
         at = f"layers.{index}"
-        linear(layer.self_attention.linear[0], *_projections(f"{at}.self_attn", "qkv"))
+        linear(layer.self_attention.linear[0], *projections(f"{at}.self_attn", "qkv"))
         linear(layer.self_attention.linear[1], f"{at}.self_attn.o_proj")
         norm(layer.self_attention.layer_norm, f"{at}.input_layernorm")
         linear(layer.ffn.linear_0, f"{at}.mlp.gate_proj")

@@ -1,0 +1,45 @@
+"""Recognition errors, against stock faster-whisper with the same model: `python -m bench.accuracy`."""
+
+import asyncio
+import time
+
+from faster_whisper import WhisperModel
+
+from audio.dictation import dictate
+from audio.languages import LANGUAGES
+from bench.errors import error_rate, units
+from bench.rig import DATA, LANGS, Row, print_rows, recordings, workshop
+from memory.preferences import Lang
+
+
+def _figures(lang: Lang) -> list[Row]:
+    clips = recordings(DATA / f"speech-{lang}")
+    said = [row["text"] for row, _ in clips]
+    folder = workshop().library.path(f"whisper-{LANGUAGES[lang].whisper}")
+    stock_model, models = (
+        WhisperModel(str(folder), compute_type="int8"),
+        workshop().recognisers(lang),
+    )
+
+    start = time.perf_counter()
+    ours = [asyncio.run(dictate(models, lang, pcm)) for _, pcm in clips]
+    middle = time.perf_counter()
+    stock = [
+        "".join(s.text for s in stock_model.transcribe(pcm, lang, beam_size=1, temperature=0)[0])
+        for _, pcm in clips
+    ]
+    ratio = (middle - start) / (time.perf_counter() - middle)
+
+    rates = [error_rate(zip(said, heard, strict=True), lang) for heard in (ours, stock)]
+    lengths = [(len(units(a, lang)), len(units(b, lang))) for a, b in zip(said, ours, strict=True)]
+    repeated = sum(heard >= 1.6 * due + 1 for due, heard in lengths)
+    return [
+        (f"Errors on {len(clips)} clips: Oboete, stock", lang, "{:.1f}%, {:.1f}%".format(*rates)),
+        ("Transcripts long enough to hold a repeated sentence", lang, str(repeated)),
+        ("Time taken, against stock", lang, f"{ratio:.2f}x"),
+    ]
+
+
+if __name__ == "__main__":
+    for lang in LANGS:
+        print_rows(_figures(lang))
