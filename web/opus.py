@@ -50,7 +50,8 @@ class Decoder:
     def __init__(self) -> None:
         self._codec = av.CodecContext.create("libopus", "r")
         self._codec.layout = "mono"  # libopus mixes a stereo stream down by itself
-        self._resampler = av.AudioResampler("flt", "mono", HEARING_RATE)
+        # By default it starts a thread for each core, and keeps them until garbage collection.
+        self._resampler = av.AudioResampler("flt", "mono", HEARING_RATE, threads=1)
         self._expected: int | None = None  # the timestamp that follows what has been decoded
         self._empty_packet = b""
         self._rest = silence(0)

@@ -2,6 +2,7 @@ import random
 
 import av
 import numpy as np
+import psutil
 import pytest
 
 from audio.pcm import HEARING_FRAME, decibels, frames_of, to_int16
@@ -62,6 +63,13 @@ def test_a_long_gap_fades_to_silence_and_is_cut_to_a_second():
     assert len(frames) == 50 + 1
     assert frames[0].any()
     assert not frames[5:50].any()
+
+
+def test_decoding_starts_no_thread():
+    (payload,) = packets(tone(0.02))
+    before, decoder = {thread.id for thread in psutil.Process().threads()}, Decoder()
+    decoder.decode(payload, 0)
+    assert {thread.id for thread in psutil.Process().threads()} <= before
 
 
 def test_a_clock_that_goes_back_fills_nothing():
