@@ -1,13 +1,16 @@
 """`oboete doctor`: what works, what doesn't, and what to do about it."""
 
 import asyncio
+from typing import TYPE_CHECKING
 
 import typer
 
 from agent.cli import options
 from agent.cli.options import printable, settings_from
 from agent.cli.running import download_bars
-from agent.settings import Settings
+
+if TYPE_CHECKING:
+    from agent.settings import Settings
 
 
 def doctor(
@@ -32,7 +35,7 @@ def doctor(
     raise typer.Exit(0 if healthy else 1)
 
 
-async def _examine(settings: Settings, as_json: bool) -> bool:
+async def _examine(settings: "Settings", as_json: bool) -> bool:
     from agent.checkup import checkup
 
     healthy = True

@@ -12,10 +12,10 @@ import typer
 from agent.cli import options
 from agent.cli.options import fail, printable, settings_from
 from agent.cli.running import complete, download_bars
-from agent.settings import Settings
 
 if TYPE_CHECKING:
     from agent.chat.backends import Backends
+    from agent.settings import Settings
 
 
 def explain(
@@ -43,7 +43,7 @@ def explain(
     raise typer.Exit(0 if succeeded else 1)
 
 
-async def _explain(settings: Settings, files: list[Path], as_json: bool) -> bool:
+async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bool:
     from agent.chat.backends import open_backends
 
     succeeded = True
@@ -65,7 +65,7 @@ async def _lines() -> AsyncIterator[dict[str, str]]:
             yield {"input": line.rstrip("\n"), "text": line.strip()}
 
 
-async def _recordings(settings: Settings, files: list[Path]) -> AsyncIterator[dict[str, str]]:
+async def _recordings(settings: "Settings", files: list[Path]) -> AsyncIterator[dict[str, str]]:
     from agent.engines import Workshop
     from audio.dictation import dictate
     from audio.files import BadAudio, read_audio
@@ -82,7 +82,7 @@ async def _recordings(settings: Settings, files: list[Path]) -> AsyncIterator[di
                 yield {"input": str(file), "text": "", "error": str(error)}
 
 
-async def _judge(text: str, settings: Settings, backends: "Backends") -> dict[str, Any]:
+async def _judge(text: str, settings: "Settings", backends: "Backends") -> dict[str, Any]:
     from memory.checks import Discarded, check
     from memory.extraction import ExtractionError
     from memory.phrases import consent_of

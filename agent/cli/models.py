@@ -1,13 +1,16 @@
 """`oboete models`: the model files."""
 
 import json
+from typing import TYPE_CHECKING
 
 import typer
 
 from agent.cli import options
 from agent.cli.options import settings_from
 from agent.cli.running import complete, download_bars
-from agent.settings import Settings
+
+if TYPE_CHECKING:
+    from agent.settings import Settings
 
 app = typer.Typer(help="Download the models.", no_args_is_help=True)
 
@@ -27,7 +30,7 @@ def fetch(
     complete(_fetch(settings_from(**context.params), as_json))
 
 
-async def _fetch(settings: Settings, as_json: bool) -> None:
+async def _fetch(settings: "Settings", as_json: bool) -> None:
     from agent.chat.backends import open_backends
     from agent.engines import Workshop
     from audio.worker import Worker

@@ -1,14 +1,12 @@
 """Options that several commands share. Each defaults to None, which leaves it to Settings."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 
 import typer
-from pydantic import ValidationError
 
-from agent.persona import Persona
-from agent.settings import Settings
-from agent.toml_file import BadFile, read_toml
+if TYPE_CHECKING:
+    from agent.settings import Settings
 
 LangOption = Annotated[
     Literal["en", "ja"] | None,
@@ -52,8 +50,14 @@ LlmTimeoutOption = Annotated[
 ]
 
 
-def settings_from(**options: Any) -> Settings:
+def settings_from(**options: Any) -> "Settings":
     """The environment's settings, under those of the options that were given."""
+    from pydantic import ValidationError
+
+    from agent.persona import Persona
+    from agent.settings import Settings
+    from agent.toml_file import BadFile, read_toml
+
     given = {k: v for k, v in options.items() if k in Settings.model_fields and v is not None}
     try:
         settings = Settings(**given)

@@ -10,10 +10,10 @@ import typer
 from agent.cli import options
 from agent.cli.options import fail, settings_from
 from agent.cli.running import complete, download_bars, failing_plainly, report_on
-from agent.settings import Settings
 
 if TYPE_CHECKING:
     from agent.scenario import Script
+    from agent.settings import Settings
 
 _RECORDING_RATE = 24_000
 
@@ -70,7 +70,7 @@ def _check_output(out: Path, files: list[Path]) -> None:
 
 
 async def _run(
-    settings: Settings, scripts: list["Script"], out: Path | None, as_json: bool
+    settings: "Settings", scripts: list["Script"], out: Path | None, as_json: bool
 ) -> list[str]:
     import numpy as np
 

@@ -14,12 +14,12 @@ import typer
 from agent.cli import options
 from agent.cli.options import fail, settings_from
 from agent.cli.running import complete, download_bars, report_on
-from agent.settings import Settings
 from memory.preferences import Lang
 
 if TYPE_CHECKING:
     from agent.chat.model import ChatModel
     from agent.persona import Persona
+    from agent.settings import Settings
 
 
 def serve(
@@ -63,7 +63,7 @@ def serve(
         fail(error)
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: "Settings") -> None:
     from agent.gateway import open_gateway
     from agent.switchboard import Switchboard
     from web import server
