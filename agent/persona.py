@@ -54,7 +54,10 @@ def part_of_day(now: datetime) -> str:
 
 
 def is_call_time(call_time: str, now: datetime) -> bool:
-    return now.weekday() >= 5 if call_time == "weekend" else call_time == part_of_day(now)
+    if call_time == "weekend":
+        return now.weekday() >= 5
+    # People's nights begin before their evenings end, and 夜 covers both.
+    return call_time == part_of_day(now) or (call_time == "night" and now.hour >= 19)
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ _LANGUAGES: dict[Lang, _Language] = {
         introduction=("I'm {name}.", "It's {name}."),
         about_topic=("Any news on {topic}?", "What's new with {topic}?"),
         on_time=("Just your time to talk.", "Right on time."),
-        off_time=("Not your usual {time} call.", "Not your usual {time} call!"),
+        off_time=("You prefer {time}s, but now is good too.", "You like {time}s, but this works!"),
         times={time: time for time in ("morning", "afternoon", "evening", "night", "weekend")},
         sayable=re.compile(r"(?!.*\b(?i:i|my|me|our)\b)[ -\u024f’]{1,30}"),
     ),
@@ -94,8 +97,8 @@ _LANGUAGES: dict[Lang, _Language] = {
         },
         introduction=("{name}です。", "{name}だよ。"),
         about_topic=("最近、{topic}はどうですか？", "最近、{topic}はどう？"),
-        on_time=("お好きな時間ですね。", "好きな時間だね。"),
-        off_time=("今日は{time}じゃないんですね。", "今日は{time}じゃないんだね。"),
+        on_time=("お好きな{time}の時間ですね。", "好きな{time}の時間だね。"),
+        off_time=("{time}でなくても、歓迎ですよ。", "{time}じゃなくても、歓迎だよ。"),
         times={
             "morning": "朝",
             "afternoon": "午後",

@@ -57,7 +57,8 @@ def test_the_greeting_fits_the_time_and_the_tone():
 
 def test_the_greeting_knows_the_preferred_time():
     assert "your time" in greet("en", call_time="morning")
-    assert "Not your usual weekend" in greet("en", call_time="weekend")
+    assert "お好きな夜" in greet("ja", MORNING.replace(hour=19), call_time="night")
+    assert "You prefer weekends" in greet("en", call_time="weekend")
 
 
 def test_the_greeting_takes_up_one_topic_that_it_can_say():

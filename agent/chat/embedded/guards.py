@@ -18,6 +18,9 @@ _FALSE_CLAIMS = re.compile(
             r"\byou(?:'ve| have| had)? (?:once |always )?(?:told me|mentioned)|\bwe(?:'ve| have)? "
             r"(?:talked|spoke|discussed|met|went|were)\b|\b(?:last time|yesterday),? (?:we|you)\b",
             r"\bour (?:last|previous|earlier)\b|\byou said\b.*\b(?:before|earlier|last|yesterday)",
+            r"\bi (?:heard|know|knew|noticed) (?:that )?you(?:'ve| had| were| went| like| love)",
+            r"\bi(?:'ve)? missed you|\b(?:have|see) you (?:back|again)\b|\bas (?:usual|always)\b",
+            r"\bour (?:future|relationship|plans)|\bwe(?:'re| are) still\b",
             # To act in the world.
             rf"{_I} (?:book|order|send|sent|call|e?mail|remind|schedul|set\b|look\w* (?:\w+ )?up)",
             # To have a body and a life.
@@ -26,9 +29,10 @@ _FALSE_CLAIMS = re.compile(
             r"|play|watch|visit|bought|tried|lived?|own|work|met|been|got (?:a|two)|an? big fan"
             r"|a (?:\w+ )?fan|loved|liked)(?:ed|ing)?\b",
             r"\bi (?:have|had) (?:a|an|two|three|some) (?!question|idea|feeling|suggestion)",
-            r"\bi (?:\w+ )?(?:love|like|enjoy) (?!that|how|it|your|the way|hearing|talking)",
-            r"\bi\b.*\bmemories\b|\bnot a fan\b",
-            r"\bhappen\w* to me\b|^(?:me too|same here|so do i)\b",
+            r"\bi (?:\w+ )?(?:love|like|enjoy|hate|miss) "
+            r"(?!that|how|it|your|the way|hearing|talking)",
+            r"\bi\b.*\bmemories\b|\bnot a fan\b|^we have (?:an?|some|many)\b",
+            r"\bhappen\w* to me\b|^(?:me too|same here|so do i)\b|\bi (?:\w+ ){1,3}too\W*$",
             # To be something else.
             r"\b(?:language model|smollm|hugging face|assistant|chatbot|how can i (?:help|assist))",
         )
@@ -37,7 +41,7 @@ _FALSE_CLAIMS = re.compile(
 
 UNSAYABLE = (
     *("remember", "recall", "my", "My", "assistant", "chatbot", "assist", "*", "**", "(", "[", "`"),
-    *("I love", "I like", "I enjoy", "I prefer"),
+    *("I love", "I like", "I enjoy", "I prefer", "I hate", "I heard"),
     *("I've", "I was", "I had", "I have", "I used", "I went", "I saw", "I'm glad I", "I'm a"),
 )
 """Openings that the decoder never takes, so that fewer sentences have to be thrown away."""

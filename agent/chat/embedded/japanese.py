@@ -14,11 +14,13 @@ _VAGUE = re.compile(
     "事|物|方|為|訳|所|時|人|奴|感じ|気|話|自分|本当|一番|最初|最後|最近|最高|普通|普段|一緒"
     "|結構|以外|以上|程度|辺|他|後|前|中|上|下|風|笑|色々|種類|気持ち|場合|確か|逆|系|派|部分"
     "|内|是非|貴方|皆|皆さん|名前|意味|理由|多く|度|筈|積もり|振り|通り|違い|一杯|好き|大好き"
-    "|趣味|存知|御存じ|存じ|基本|世界|世の中|御免"
+    "|趣味|存知|御存じ|存じ|基本|世界|世の中|御免|御勧め|お勧め"
 )
 _FIRST_PERSON = ("私", "僕", "俺", "自分", "あたし", "わたし", "うち")
 # How strongly the particle after a noun marks it as the point of the sentence.
 _MARKS = {"が": 3, "を": 3, "に": 2, "へ": 2, "って": 2, "とか": 2, "は": 1, "も": 1, "の": -1}
+_JOINERS = ("と", "の", "から", "まで", "くらい", "ぐらい")
+_AHEAD = re.compile("明日|あした|明後日|今[夜晩度]|来[週月年]|週末|これから|つもり|予定|うと思")
 _BREAKS = ("接続助詞", "読点")
 _TRAILERS = ("けど", "けれど", "けれども", "が", "し", "から", "もの")
 
@@ -72,12 +74,36 @@ def restatement(sentence: Sequence[Token]) -> str | None:
     return text if has_content and not _UNREPEATABLE.search(text) else None
 
 
+def bare_answer(sentence: Sequence[Token]) -> str | None:
+    """The words of a sentence that only names something, as answers do: 来週の月曜から."""
+    words = [t for t in sentence if t.pos[0] != "補助記号" and t.lemma not in ("です", "だ")]
+    is_name = all(t.pos[0] in _NOUNISH or t.surface in _JOINERS for t in words)
+    is_whole = words and words[-1].surface not in ("と", "の") and words[0].pos[0] != "助詞"
+    text = _text(words)
+    is_sayable = 2 <= len(text) <= MAX_FOCUS and not _VAGUE.fullmatch(text)
+    return text if is_name and is_whole and is_sayable else None
+
+
+def tense(sentence: Sequence[Token]) -> str:
+    """Whether this tells of the "past", a "plan" or how things are in the "present"."""
+    endings = [t for t in sentence if t.pos[0] in ("動詞", "形容詞", "助動詞")]
+    if any(t.normalised == "た" for t in endings[-2:]) and endings[-1].lemma in (
+        "た",
+        "だ",
+        "です",
+    ):
+        return "past"
+    return "plan" if _AHEAD.search(_text(sentence)) else "present"
+
+
 def is_asserted(sentence: Sequence[Token], index: int) -> bool:
-    """Whether the word at `index` is meant: not 楽しそう, 死ぬほど, 好きな人 or a denial."""
+    """Whether the word at `index` is meant: not 楽しそう, 死ぬほど, 好きな人, したのに, ない."""
     after = sentence[index + 1 : index + 3]
     if after and after[0].surface in ("そう", "ほど", "たら", "なら"):
         return False
     if len(after) == 2 and after[0].surface == "な" and after[1].pos[0] == "名詞":
+        return False
+    if "たのに" in _text(sentence[index:]):
         return False
     return not _is_negated(sentence, index)
 

@@ -1,23 +1,37 @@
 """An attentive listener (傾聴) for Japanese: it says back what it heard, and asks on.
 
-It is made of rules, and knows nothing. Its wording is in scripts/ja.toml.
+It is made of rules, and knows nothing. Its wording is in scripts/.
 """
 
 import re
 from collections.abc import AsyncGenerator, Sequence
 
+from pydantic import BaseModel
+
 from agent.chat.embedded import japanese
-from agent.chat.embedded.script import HEARD_CHARACTERS, Move, Speaker, load_script, plain
+from agent.chat.embedded.script import SCRIPTS, Move, Speaker, load_script
 from agent.chat.model import Prompt
+from agent.toml_file import read_toml
 from memory.morphology import Token, tokens
 
 _SENTENCE = re.compile(r"[^。!?]+[。!?]*")
 _QUESTION = re.compile(
-    r"(?:\?|(?:ます|ました|ません|でしょう|のです|んです|好きです)か"
+    r"(?:\?|(?:ます|ました|ません|でしょう|のです|んです|好きです)か|だっけ"
     r"|(?:何|なに|ど[うこれんのち]|誰|いつ).{0,20}ですか)\W*$"
 )
 _SEEKS_AGREEMENT = re.compile(r"(?<![んの])(?:[でま]すよ?|だよ?|[いる]よ|もん)ね[えぇー\W]*$")
-_TENSES = {"past": ("た", "んだ", "いだ"), "ongoing": ("てる", "ている", "でいる")}
+_NOT_DONE = re.compile("(?:ない|なかった|やめ[るた]|られた)$")
+_SAID_BACK = re.compile("[んの](?:ですね|だね?)。")
+
+Words = Sequence[Token]
+
+
+class _Themes(BaseModel):
+    feelings: dict[str, Move]
+    subjects: dict[str, Move]
+
+
+_THEMES = read_toml(SCRIPTS / "ja-themes.toml", _Themes)
 
 
 class Listener:
@@ -32,61 +46,67 @@ class Listener:
         # The point of a turn is its question, or else its fullest sentence.
         sentence = sentences[-1] if is_question else max(reversed(sentences), key=len)
         words = tokens(sentence)
-        before = [
-            tokens(plain(turn.text[-HEARD_CHARACTERS:]))
-            for turn in reversed(prompt.history[-5:-1])
-            if turn.role == "user"
-        ]
+        before = [tokens(text) for text in speaker.told]
+        grave = _grave_feeling(tokens(speaker.heard))
         found = {
             "focus": japanese.focus(words),
             "restated": japanese.restatement(words),
-            "earlier": next(filter(None, map(japanese.focus, before)), None),
+            "answer": japanese.bare_answer(words),
         }
         speaker.values |= {name: value for name, value in found.items() if value}
+        if grave or any(_grave_feeling(turn) for turn in before):
+            speaker.values["low"] = ""
         lines = speaker.set_piece()
         if not lines and is_question:
             lines = speaker.perform(speaker.script.moves["question"])
-        yield "".join(lines or _listen(speaker, sentence, words, before))
+        yield "".join(lines or _listen(speaker, sentence, words, before, grave))
 
 
 def _listen(
-    speaker: Speaker, sentence: str, words: Sequence[Token], before: Sequence[Sequence[Token]]
+    speaker: Speaker, sentence: str, words: Words, before: Sequence[Words], grave: Move | None
 ) -> list[str]:
     """Reflect, respond to the feeling, and ask on."""
-    moves, pick = speaker.script.moves, speaker.pick
-    grave = _grave_feeling(speaker, tokens(speaker.heard))
-    feeling = grave or _last_named(speaker.script.feelings, words)
-    is_denial = speaker.values.get("restated", "").endswith(("ない", "なかった"))
-    subject = None if is_denial else _last_named(speaker.script.subjects, words)
+    moves, values, pick = speaker.script.moves, speaker.values, speaker.pick
+    feeling = grave or _last_feeling(words)
+    if "low" in values and (not feeling or values.get("restated", "").endswith("たい")):
+        feeling = grave or moves["comfort"]  # sad news colours the next few turns
+    subjects = [] if "low" in values else _subjects(speaker, words, before)
+    sources = [feeling, *subjects] if feeling else subjects
+
     if _SEEKS_AGREEMENT.search(sentence):
         reflection = pick(moves["agreement"].say)
     else:
-        reflection = pick(moves["restatement"].say) or pick(moves["echo"].say)
-    remark = pick(feeling.say) if feeling else ""
-    question = _fitting_question(speaker, feeling, subject)
+        reflection = pick(moves["answer"].say) or pick(moves["restatement"].say)
+    remark = "" if "low" in values else pick(moves["favourite"].say)
+    remark = remark or _unsaid(speaker, *(move.say for move in sources))
+    question = _unsaid(speaker, *(move.then for move in sources))
     asked = [text.endswith("？") for text in speaker.said[-3:]]
+    nod = pick(moves["nod"].say)
 
     if speaker.short:
-        order = (reflection, question) if any(asked[-1:]) else (question, reflection)
-        return [remark if grave else next(filter(None, order), pick(moves["nod"].then))]
-    if not grave:
-        remark = pick(moves["favourite"].say) or remark
-    lines = [reflection, remark] if reflection or remark else [pick(moves["nod"].say)]
+        is_time_to_ask = question and not feeling and not any(asked[-1:])
+        return [question if is_time_to_ask else remark or reflection or nod]
+    if remark and any(_SAID_BACK.search(text) for text in speaker.said[-1:]):
+        reflection = ""  # saying every turn back is parroting
+    lines = [reflection, remark] if reflection or remark else [nod]
     if speaker.detailed:
-        sources = (move.more for move in (feeling, subject, moves["detail"]) if move and move.more)
-        lines.append(_unsaid(speaker, *sources) or pick(moves["detail"].more))
-    # Question after question is an interrogation, and sad news needs a turn or two of room.
-    if not feeling and (sum(asked) == 3 or any(_grave_feeling(speaker, turn) for turn in before)):
-        return [*lines, pick(moves["room"].then)]
-    return [*lines, question or pick(moves["room" if grave else "nod"].then)]
+        lines.append(_unsaid(speaker, *(m.more for m in sources)) or pick(moves["detail"].more))
+    if sum(asked) == 3 and lines[0] != nod:
+        return lines  # question after question is an interrogation
+    # No question is better than one beside the point, unless the talk would stall.
+    is_stalling = lines[0] == nod or not (remark or any(asked[-1:]))
+    return [*lines, question or (pick(moves["nod"].then) if is_stalling else "")]
 
 
-def _fitting_question(speaker: Speaker, feeling: Move | None, subject: Move | None) -> str:
-    """The most particular question that has not been asked yet."""
-    restated = speaker.values.get("restated", "")
-    tenses = [speaker.script.moves[name] for name, end in _TENSES.items() if restated.endswith(end)]
-    fitting = [feeling] if feeling and feeling.more else [feeling, subject, *tenses]
-    return _unsaid(speaker, *(move.then for move in fitting if move))
+def _subjects(speaker: Speaker, words: Words, before: Sequence[Words]) -> list[Move]:
+    """What is being talked about. A bare answer carries on from the turn before, in its tense."""
+    if _NOT_DONE.search(speaker.values.get("restated", "")):
+        return []
+    turns = [words, *before[:1]] if "answer" in speaker.values else [words]
+    speaker.values[japanese.tense(turns[-1])] = ""
+    meant = {form for turn in turns for forms in _meant(turn) for form in forms}
+    # Only the first: a lesser subject, such as the dog that came on a walk, is a distraction.
+    return [move for move in _THEMES.subjects.values() if move.words & meant][:1]
 
 
 def _unsaid(speaker: Speaker, *sources: Sequence[str]) -> str:
@@ -94,22 +114,22 @@ def _unsaid(speaker: Speaker, *sources: Sequence[str]) -> str:
     return next((line for line in lines if not any(line in text for text in speaker.said)), "")
 
 
-def _grave_feeling(speaker: Speaker, words: Sequence[Token]) -> Move | None:
+def _grave_feeling(words: Words) -> Move | None:
     meant = set().union(*_meant(words))
-    feelings = speaker.script.feelings.values()
-    return next((move for move in feelings if move.more and move.words & meant), None)
+    feelings = _THEMES.feelings.values()
+    return next((move for move in feelings if move.grave and move.words & meant), None)
 
 
-def _last_named(moves: dict[str, Move], words: Sequence[Token]) -> Move | None:
+def _last_feeling(words: Words) -> Move | None:
     """The move for the last word that has one, since a Japanese sentence ends on its point."""
     for forms in reversed(_meant(words)):
-        for move in moves.values():
+        for move in _THEMES.feelings.values():
             if move.words & forms:
                 return move
     return None
 
 
-def _meant(words: Sequence[Token]) -> list[set[str]]:
+def _meant(words: Words) -> list[set[str]]:
     """For each word that is really meant, what a script may call it."""
     return [
         {token.surface, token.lemma, token.normalised, token.pos[2]}

@@ -1,8 +1,9 @@
 """Scripted lines, and choosing among them so that a conversation does not repeat itself.
 
 In a line, `{name}` is a value, and `[usual|casual|polite]` is wording that follows the saved
-tone; the polite wording may be left out. A line is not chosen if one of its values is missing.
-The named groups of a set piece's `when` become values.
+tone; the polite wording may be left out. A line is not chosen if one of its values is missing,
+so an empty value is a condition: `{low}` is there for a few turns after bad news. The named groups
+of a set piece's `when` become values.
 """
 
 import re
@@ -35,6 +36,7 @@ class Move(BaseModel):
     then: tuple[str, ...] = ()
     when: re.Pattern[str] | None = None
     words: frozenset[str] = frozenset()
+    grave: bool = False  # a feeling that rules out small talk
 
 
 class Script(BaseModel):
@@ -42,11 +44,10 @@ class Script(BaseModel):
 
     clock: str
     date: str
+    conjunction: str
     weekdays: tuple[str, ...]
     set_pieces: dict[str, Move]  # turns that are answered by rote; the first that fits wins
     moves: dict[str, Move]  # chosen by name
-    feelings: dict[str, Move] = {}
-    subjects: dict[str, Move] = {}
 
 
 @cache
@@ -62,6 +63,8 @@ class Speaker:
         self.script = load_script(prompt.lang)
         self.heard = plain(history[-1].text[-HEARD_CHARACTERS:])
         self.said = [turn.text for turn in history if turn.role == "assistant"]
+        told = [turn.text for turn in history[-7:-1] if turn.role == "user"]
+        self.told = [plain(text[-HEARD_CHARACTERS:]) for text in reversed(told)]  # latest first
         self.short, self.detailed = "short" in styles, "detailed" in styles
         self.tone = 1 if "casual" in styles else 2 if "polite" in styles else 0
         self.values = self._values(prompt)
@@ -117,6 +120,7 @@ class Speaker:
             values["last_reply"] = self.said[-1]
         if topics := sayable_topics(profile, lang):
             values["topic"] = topic = min(topics, key=self._last_said)
+            values["topics"] = script.conjunction.join(topics[:3])
             if not any(topic in text for text in self.said[-6:]):
                 values["fresh_topic"] = topic
         if favourite := self._favourite(profile.topics):

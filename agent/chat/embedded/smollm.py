@@ -24,6 +24,14 @@ TOKENS_A_SENTENCE = 28
 SAMPLING = {"sampling_topk": 20, "sampling_temperature": 0.5, "repetition_penalty": 1.1}
 
 _SENTENCE_END = re.compile(r"(?:[!?]|(?<!\d)(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|vs))(?<!Mrs)\.)\"?$")
+_BAD_NEWS = re.compile(
+    r"\b(?:(?<!phone )(?<!battery )(?<!car )(?<!laptop )(?<!computer )died"
+    r"|passed away|funeral|(?:in|to) (?:the )?hospital|broke up|divorc\w+|got fired"
+    r"|laid off|lost my job|(?:terrible|awful|horrible|bad|rough) (?:day|week|news)"
+    r"|yelled at me|can't sleep"
+    r"|(?:i'm|i am|feel|feeling|felt) (?:so |really |very )?(?:sad|lonely|depressed|down|upset))\b",
+    re.IGNORECASE,
+)
 _COMMON = frozenset(
     guards.words_of(
         "what what's when where that this have about remember recall tell told said know "
@@ -45,6 +53,8 @@ class SmolLM:
         speaker = Speaker(prompt)
         if earlier := _earlier_mention(prompt):
             speaker.values["earlier"] = earlier
+        if any(map(_BAD_NEWS.search, [speaker.heard, *speaker.told])):
+            speaker.values["low"] = ""
         if lines := speaker.set_piece():
             yield " ".join(lines)
             return
@@ -65,33 +75,43 @@ class SmolLM:
         self, prompt: Prompt, speaker: Speaker, pieces: asyncio.Queue[str | None]
     ) -> None:
         moves = speaker.script.moves
-        spoken = False
-        if not speaker.short and (remark := speaker.pick(moves["favourite"].say)):
+        spoken = ""
+        lead = ""
+        if "low" in speaker.values:  # left to itself, the model may cheer at a death
+            lead = speaker.pick(
+                moves["sympathy" if _BAD_NEWS.search(speaker.heard) else "comfort"].say
+            )
+            pieces.put_nowait(spoken := f"{lead} ")
+        elif not speaker.short and (remark := speaker.pick(moves["favourite"].say)):
             pieces.put_nowait(f"{remark} ")
-        async with aclosing(self._sentences(prompt, speaker)) as sentences:
+        async with aclosing(self._sentences(prompt, speaker, lead)) as sentences:
             async for piece in sentences:
                 pieces.put_nowait(piece)
-                spoken = True
+                spoken += piece
                 await asyncio.sleep(0.005)  # lets the voice reach the executor before the model
         if not spoken:
             move = moves["no_answer" if speaker.heard.endswith("?") else "lost_for_words"]
             pieces.put_nowait(" ".join(speaker.perform(move)))
+        elif not speaker.short and "?" not in spoken and len(spoken.split()) <= 4:
+            pieces.put_nowait(speaker.pick(moves["lost_for_words"].then))  # "I see." ends a talk
 
-    async def _sentences(self, prompt: Prompt, speaker: Speaker) -> AsyncGenerator[str, None]:
-        """Whole sentences that passed the guards; only the first may come a clause ahead."""
+    async def _sentences(
+        self, prompt: Prompt, speaker: Speaker, lead: str
+    ) -> AsyncGenerator[str, None]:
+        """Whole sentences that follow `lead` and pass the guards. The first may come in two."""
         tone = TONES[speaker.tone]
         wanted = 1 if speaker.short else 4 if speaker.detailed else 3
         earlier = [sentence for text in speaker.said[-8:] for sentence in guards.sentences_of(text)]
-        earlier += guards.sentences_of(speaker.heard)
+        earlier += guards.sentences_of(f"{lead} {speaker.heard}".strip())
         stream = self._decoder.generate(
             self._preamble(prompt.persona, tone),
-            self._context(prompt),
+            self._context(prompt) + self._decoder.encode(lead),
             max_length=TOKENS_A_SENTENCE * (wanted + 1),
             min_length=60 if speaker.detailed else 0,
             suppress_sequences=self._unsayable,
             **SAMPLING,
         )
-        text, ahead, count = "", "", 0
+        text, ahead, count = "", "", int(bool(lead))
         async with aclosing(stream):
             async for token in stream:
                 text += token
@@ -99,12 +119,12 @@ class SmolLM:
                 if guards.is_false_claim(sentence) or guards.is_looping(sentence):
                     break
                 if _SENTENCE_END.search(sentence):
-                    if ahead or not guards.is_repeat(sentence, earlier):
+                    if ahead or not guards.is_repeat(tone.reword(sentence), earlier):
                         yield tone.reword(f"{sentence.removeprefix(ahead).strip()} ")
                         count += 1
                         if _is_enough(sentence, count, wanted, speaker):
                             return
-                    earlier.append(sentence)
+                    earlier.append(tone.reword(sentence))
                     text = ahead = ""
                 elif not (count or ahead) and _is_long_clause(sentence):
                     ahead = sentence
@@ -127,8 +147,8 @@ class SmolLM:
 
 
 def _is_enough(sentence: str, count: int, wanted: int, speaker: Speaker) -> bool:
-    """A question hands the turn over. An opening such as "Nice!" or a joke's set-up does not."""
-    if count == 1 and (len(sentence.split()) <= 3 or "joke" in speaker.heard):
+    """A question hands the turn over. An opening such as "Nice!" does not."""
+    if count == 1 and len(sentence.split()) <= 3:
         return False
     return count >= wanted or (sentence.endswith("?") and not speaker.detailed)
 

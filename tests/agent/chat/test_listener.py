@@ -60,6 +60,9 @@ def test_the_focus_is_what_the_sentence_is_about(said, word):
         ("ブラックホールって何？", "ブラックホールのことはわからない"),
         ("昨日の話、覚えてる？", "覚えていません"),
         ("もう消えたい", "相談窓口"),
+        ("先週、その話をしたよね。言ったよね？", "覚えていません"),
+        ("納豆は好きですか？", "プログラム"),
+        ("そろそろ行かないと", "また"),
     ],
 )
 async def test_the_reply_fits_the_turn(said, expected):
@@ -70,6 +73,29 @@ async def test_the_reply_fits_the_turn(said, expected):
 async def test_a_feeling_that_is_not_meant_gets_no_sympathy(said):
     text = await answer(said)
     assert not any(word in text for word in ("つらい", "こたえ", "沈み", "おつかれ", "大変"))
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("来週テストがあります", "準備はどうですか"),
+        ("昨日テストがありました", "手ごたえはどうでしたか"),
+    ],
+)
+async def test_the_question_is_in_the_tense_of_the_turn(said, asked):
+    assert asked in await answer(said)
+
+
+async def test_a_bare_answer_carries_the_subject_on():
+    first, second = await converse(Listener(), ["漫画を読んでいます", "ミステリー"], lang="ja")
+    assert {"内容" in first, "内容" in second} == {True, False}
+    assert second.endswith("？")
+
+
+async def test_sad_news_is_not_followed_by_small_talk():
+    lines = ["祖母が亡くなりました", "一緒に旅行に行ったんです", "はい"]
+    replies = await converse(Listener(), lines, lang="ja", topics=["旅行"])
+    assert not any("？" in text or "好きな" in text for text in replies)
 
 
 async def test_every_style_changes_the_reply():

@@ -57,10 +57,13 @@ def writing(text):
         "My dog does that too.",
         "I went to Rome once.",
         "I love hiking too!",
+        "I heard you had a long day.",
+        "That's what I do too.",
     ],
 )
 async def test_a_false_claim_is_never_spoken(sentence):
-    assert await reply(writing(f"How nice. {sentence} Go on."), "It went well") == "How nice."
+    honest = "That is very good to hear."
+    assert await reply(writing(f"{honest} {sentence} Go on."), "It went well") == honest
 
 
 @pytest.mark.parametrize(
@@ -71,8 +74,10 @@ def test_an_honest_sentence_passes(sentence):
     assert not is_false_claim(sentence)
 
 
-@pytest.mark.parametrize("text", ["I remember you.", "so very so very so very so very good.", ""])
-async def test_when_nothing_may_be_said_a_plain_line_is(text):
+@pytest.mark.parametrize(
+    "text", ["I remember you.", "so very so very so very so very good.", "", "Oh."]
+)
+async def test_when_little_or_nothing_may_be_said_a_question_is_asked(text):
     assert (await reply(writing(text), "It went well")).endswith("?")
 
 
@@ -113,11 +118,30 @@ async def test_every_style_changes_the_reply():
         (["My cat's name is Tom.", "Nice.", "What's my cat's name?"], {}, "name is Tom."),
         (["Could you book a table for two?"], {}, "I can't do things like that"),
         (["Will you remember all that?"], {}, "only once you approve"),
+        (["What was his name?"], {}, "I don't have that"),
+        (["What have you been up to?"], {}, "call"),
         (["What time is it?"], {}, "6:30 PM"),
     ],
 )
 async def test_code_answers_what_the_model_would_invent(texts, saved, expected):
     assert expected in await reply(writing("Invented words."), *texts, **saved)
+
+
+async def test_after_bad_news_the_model_goes_on_from_sympathy():
+    decoder = ScriptedDecoder("How is she now?")
+    model = SmolLM(decoder, load_persona(None, "en"))
+    lead, question = [piece async for piece in model.reply(prompt("Mum is in hospital."))]
+
+    assert "sorry" in lead
+    assert " ".join(decoder.read[0][1]).endswith(lead.strip())
+    assert question == "How is she now? "
+    assert "sorry" not in await reply(model, "My phone died.")
+
+
+async def test_a_sentence_is_not_repeated_in_another_tones_wording():
+    model = writing("I'm glad. Who else is coming along?")
+    text = await reply(model, "I am glad.", "We are off", styles=["polite"])
+    assert text == "Who else is coming along?"
 
 
 async def test_the_prompt_does_not_grow_and_the_cached_part_holds_no_users_words():
