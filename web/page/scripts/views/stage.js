@@ -35,7 +35,7 @@ watch([state, muted, held, pushToTalk, microphone.track, language], () => {
   const [name, hint] = strings().states[shownState()];
 
   $("#talk").classList.toggle("calling", calling);
-  moon.dataset.state = state.value;
+  moon.dataset.state = shownState();
   fill(document, { "#state": name, "#state-hint": hint });
   $("#start").hidden = calling;
   $("#end").hidden = !calling;
