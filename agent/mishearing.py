@@ -1,12 +1,10 @@
 """Which consent phrases deserve a second hearing, when Whisper has written something close."""
 
-from os.path import commonprefix
-
 from memory.phrases import near_phrase
 from memory.preferences import Lang
 from memory.wording import PHRASES
 
-_SLIP = 3  # letters by which a misheard word may be longer or shorter
+_SLIP = 5  # letters that may have been misheard
 _ENDING = 3  # letters at the end, where Japanese negates and English retracts
 
 
@@ -21,11 +19,16 @@ def lookalikes(text: str, lang: Lang) -> list[str]:
 
 
 def _one_slip(heard: str, phrase: str) -> bool:
-    start = len(commonprefix([heard, phrase]))
-    end = len(commonprefix([heard[::-1], phrase[::-1]]))
-    replaced = start + end < min(len(heard), len(phrase))
-    most_is_right = start + end >= len(phrase) / 2
-    return replaced and most_is_right and end >= _ENDING and abs(len(heard) - len(phrase)) <= _SLIP
+    start = _agreement(heard, phrase)
+    end = _agreement(heard[::-1], phrase[::-1])
+    wrong, missing = len(heard) - start - end, len(phrase) - start - end
+    return 0 < wrong <= _SLIP and 0 < missing <= min(_SLIP, len(phrase) / 2) and end >= _ENDING
+
+
+def _agreement(a: str, b: str) -> int:
+    """For how many letters two texts begin alike."""
+    pairs = list(zip(a, b, strict=False))
+    return next((index for index, (x, y) in enumerate(pairs) if x != y), len(pairs))
 
 
 def _letters(text: str) -> str:

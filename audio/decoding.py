@@ -17,7 +17,7 @@ import numpy as np
 from audio.onnx import open_session
 from audio.pcm import Pcm
 
-NEAR, STRIDE = 100, 8
+_NEAR, _STRIDE = 300, 6  # see StepDecoder._attend_to
 _GUESSED = 4  # tokens of a draft that are checked in one step
 
 
@@ -106,15 +106,15 @@ class StepDecoder:
 
         Of the distant silence only every few states are kept, each weighted to stand for the rest.
         """
-        near = slice(len(states), len(states) + NEAR)
-        far = slice(near.stop + STRIDE // 2, None, STRIDE)
+        near = slice(len(states), len(states) + _NEAR)
+        far = slice(near.stop + _STRIDE // 2, None, _STRIDE)
         inputs = {}
         for index, speech in enumerate(self._cross.run(None, {"states": states})):
             silence = self._silence[index]
             inputs[f"cross{index}"] = np.concatenate([speech, silence[:, near], silence[:, far]], 1)
             inputs[f"past{index}"] = speech[:, :0]
         inputs["weighting"] = np.zeros(inputs["cross0"].shape[1], np.float32)
-        inputs["weighting"][near.stop :] = np.log(STRIDE)
+        inputs["weighting"][near.stop :] = np.log(_STRIDE)
         return inputs
 
     def _run(self, inputs: dict[str, Pcm], tokens: list[int], position: int) -> Pcm:

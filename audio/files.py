@@ -23,7 +23,7 @@ def read_audio(path: Path) -> Pcm:
         with path.open("rb") as file, av.open(file, "r", options=_FILES_ONLY) as container:
             if not container.streams.audio:
                 raise BadAudio(f"{path} holds no sound")
-            resampler = av.AudioResampler("fltp", rate=HEARING_RATE)
+            resampler = av.AudioResampler("fltp", rate=HEARING_RATE, threads=1)
             seconds = 0.0
             for frame in container.decode(audio=0):
                 seconds += frame.samples / frame.sample_rate

@@ -16,7 +16,7 @@ from audio.worker import Worker
 
 # In frames of 20 ms.
 _PRE_ROLL = 20
-_ECHO_PATIENCE = 20  # how long the call's first echo may take to be recognised as one
+_ECHO_PATIENCE = 30  # how long the call's first echo may take to be recognised as one
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50

@@ -27,7 +27,7 @@ def resample(pcm: Pcm, rate: int, to: int) -> Pcm:
         return pcm
     frame = av.AudioFrame.from_ndarray(pcm[np.newaxis], format="flt", layout="mono")
     frame.sample_rate = rate
-    resampler = av.AudioResampler("flt", "mono", to)
+    resampler = av.AudioResampler("flt", "mono", to, threads=1)
     frames = [*resampler.resample(frame), *resampler.resample(None)]
     return np.concatenate([silence(0), *(f.to_ndarray()[0] for f in frames)], dtype=np.float32)
 

@@ -21,8 +21,8 @@ _TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
 _OPENING = 12  # letters that, said again, suggest a loop
 
 # Log-probabilities. A word that was really different fits worse by 2.5 to 10.
-_AS_LIKELY = 1.5
-_PLAUSIBLE = -5.0
+_AS_LIKELY = 2.0
+_PLAUSIBLE = -6.0
 
 
 @dataclass(frozen=True)

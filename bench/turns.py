@@ -172,7 +172,9 @@ async def sweep_fault(rig: Rig, lang: Lang, offset: float) -> bool:
         leaked = _own_tasks() - tasks
     *earlier, last = named(line, "reply_finished")
     stale = last.text != _SHORT_REPLY[lang] or not all(reply.interrupted for reply in earlier)
-    return bool(talked_over or stuck or leaked or stale)
+    fault = bool(talked_over or stuck or leaked or stale)
+    _note(fault, f"{offset=:.2f} {talked_over=} {stuck=} {leaked=} {stale=}")
+    return fault
 
 
 def _own_tasks() -> set[asyncio.Task[object]]:

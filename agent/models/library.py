@@ -26,9 +26,6 @@ class Library:
     def names(self, kind: str) -> list[str]:
         return [name for name, pin in self._pins.items() if pin.kind == kind]
 
-    def has(self, name: str) -> bool:
-        return self._home(name).exists()
-
     def path(self, name: str, progress: Progress = lambda *_: None) -> Path:
         """The model's folder. Only a model that is not there yet needs the network."""
         home = self._home(name)

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from agent.headless import Loudspeaker
+from agent.mishearing import lookalikes
+from audio.dictation import dictate
+from audio.hearing import Ear, Sound
+from audio.pcm import (
+    HEARING_FRAME,
+    HEARING_RATE,
+    SPEAKING_FRAME,
+    SPEAKING_RATE,
+    frames_of,
+    resample,
+)
+from audio.recognition import Recogniser
+from bench.errors import error_rate
+from bench.rig import LONG_REPLY, spoken, workshop
+from bench.room import Room
+
+
+def sounds(lang, room, person=None, at=200):
+    """The frames at which the ear reports a sound, while the agent talks into this room."""
+    found, index = [], 0
+    ear = Ear(None, lang, lambda heard: isinstance(heard, Sound) and found.append(index))
+    agent = resample(np.pad(spoken(LONG_REPLY[lang], lang), 16000), HEARING_RATE, SPEAKING_RATE)
+    others = dict(enumerate([] if person is None else frames_of(person, HEARING_FRAME), at))
+    for index, played in enumerate(frames_of(agent, SPEAKING_FRAME)):
+        ear.echo.played(played)
+        ear.hear(room(played) + others.get(index, 0))
+    return found
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.parametrize(("decibels", "delay"), [(0, 0.04), (-10, 0.5), (-30, 0.21)])
+def test_an_echo_is_no_sound(lang, decibels, delay):
+    assert sounds(lang, Loudspeaker(decibels, delay)) == []
+    assert sounds(lang, Room(decibels, delay, seed=0)) == []
+
+
+def test_a_person_is_heard_at_once_over_an_echo():
+    first, *_ = sounds("ja", Room(-10, 0.2, seed=0), spoken("Hang on a second.", "en"))
+    assert 200 <= first <= 210
+
+
+async def test_a_quiet_lone_no_is_heard():
+    quiet = spoken("No.", "en") / 30
+    assert (await dictate(workshop().recognisers("en"), "en", quiet)).lower().strip(".!") == "no"
+
+
+async def test_a_monologue_is_transcribed_whole():
+    sentences = [
+        f"On day {day} we walked along the river and had lunch outside" for day in ("one", "two")
+    ]
+    said = sentences * 6
+    pcm = np.concatenate([spoken(sentence, "en") for sentence in said])
+    heard = await dictate(workshop().recognisers("en"), "en", pcm)
+    assert len(pcm) > 35 * HEARING_RATE
+    assert error_rate([(" ".join(said), heard.replace("1", "one").replace("2", "two"))], "en") < 5
+
+
+def test_a_model_converted_elsewhere_is_decoded_by_ctranslate2(tmp_path):
+    for file in workshop().library.path("whisper-tiny").iterdir():
+        if file.suffix in (".bin", ".json"):
+            (tmp_path / file.name).symlink_to(file)
+    pcm = np.pad(spoken("What day is it today?", "en"), 3200)
+    heard = Recogniser(tmp_path, threads=1).transcribe(
+        pcm, "en", lookalikes=lambda _: ["Good night"]
+    )
+    assert heard.text == "What day is it today?"
+
+
+def test_a_wrong_draft_changes_no_word():
+    pcm = np.pad(spoken("What day is it today?", "en"), 3200)
+    whisper = workshop().recognisers("en").final
+    for draft in ("", "What day is it today?", "What day was that then?", "Save this preference."):
+        assert whisper.transcribe(pcm, "en", draft).text == "What day is it today?"
+
+
+async def test_a_second_hearing_does_not_turn_another_word_into_the_phrase():
+    heard = await dictate(
+        workshop().recognisers("en"), "en", spoken("Remember this conference.", "en")
+    )
+    assert lookalikes(heard, "en") and "conference" in heard
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "worth_it"),
+    [
+        ("このシティで保存して", "ja", True),
+        ("See this preference.", "en", True),
+        ("この設計で保存してほしくない", "ja", False),
+        ("この設定で保存した", "ja", False),
+        ("Don't see this preference", "en", False),
+        ("See this preference, no wait", "en", False),
+    ],
+)
+def test_only_a_slip_in_one_word_gets_a_second_hearing(text, lang, worth_it):
+    assert bool(lookalikes(text, lang)) == worth_it

@@ -1,0 +1,41 @@
+import numpy as np
+
+from audio.pcm import SPEAKING_FRAME
+from audio.playout import Playout
+
+
+def sound(frames):
+    return np.full(frames * SPEAKING_FRAME - 1, 0.5, np.float32)
+
+
+def play(playout, frames):
+    return [caption for _ in range(frames) if (caption := playout.next_frame()[1])]
+
+
+def test_only_words_that_were_played_count():
+    playout = Playout()
+    playout.add("First.", sound(10))
+    playout.add("one two six ten", sound(40))
+    assert play(playout, 10 + 13 + 21) == ["First.", "one two six ten"]
+    assert (playout.played, playout.whole_pieces) == (["First.", "one two"], 1)
+
+
+def test_resuming_starts_the_piece_again_without_a_second_caption():
+    playout = Playout()
+    playout.add("あいうえお", sound(50))
+    playout.complete = True
+    play(playout, 30)
+    playout.rewind()
+    assert playout.played == ["あいう"]
+    assert play(playout, 49) == [] and not playout.finished
+    play(playout, 1)
+    assert playout.finished
+
+
+def test_a_long_piece_resumes_from_its_last_lull():
+    playout, pcm = Playout(), sound(300)
+    pcm[150 * SPEAKING_FRAME : 153 * SPEAKING_FRAME] = 0
+    playout.add("long", pcm)
+    play(playout, 200)
+    playout.rewind()
+    assert round(playout.seconds_left, 1) == 3.0
