@@ -140,15 +140,10 @@ def churn_figures() -> list[Row]:
                 readings = [held_after(n) for n in (WARM_UP_CALLS, CALLS // 2, CALLS // 2)]
             finally:
                 server.terminate()
+    when = f"after warm-up, {CALLS // 2} and {CALLS} dropped calls"
     return [
-        (
-            f"{what} after warm-up, {CALLS // 2} and {CALLS} dropped calls",
-            "en",
-            ", ".join(map(str, values)),
-        )
-        for what, values in zip(
-            ("Memory (MiB)", "Threads", "Sockets"), zip(*readings, strict=True), strict=True
-        )
+        (f"{what} {when}", "en", ", ".join(str(reading[n]) for reading in readings))
+        for n, what in enumerate(("Memory (MiB)", "Threads", "Sockets"))
     ]
 
 
