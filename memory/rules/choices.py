@@ -67,6 +67,11 @@ def read_choices(
             yield Choice(key, value, lasting, bool(amended) or source is previous)
 
 
+def keys_named(clause: Clause, grammar: Grammar) -> set[Key]:
+    """The keys of the values in this clause, whatever it says about them."""
+    return {KEY_OF[cue.value] for cue in _cues(clause, grammar.lexicon)}
+
+
 def _cues(clause: Clause, lexicon: Lexicon) -> list[_Cue]:
     """The values named and not set aside. The longest name wins: "less is more", 昼前."""
     named = [_Cue(value, span) for value in KEY_OF for span in lexicon.find(value, clause.text)]

@@ -21,6 +21,8 @@ def _fold(character: str) -> str:
 def split_clauses(transcript: str, grammar: Grammar) -> Iterator[Clause]:
     """The clauses that are short enough to quote, which also bounds the work done on each."""
     text = "".join(map(_fold, transcript))
+    # A recogniser closes each piece of speech with a stop, even where the sentence must go on.
+    text = grammar.lexicon["dangling"].sub(lambda words: words[0][:-1] + " ", text)
     text = grammar.lexicon["filler"].sub(lambda filler: " " * len(filler[0]), text)
     for start, end in pairwise(sorted({0, *grammar.clause_starts(text), len(text)})):
         rest = text[start:end].lstrip(_EDGES)

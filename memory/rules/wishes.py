@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory.extraction import MAX_EVIDENCE, MAX_VALUE
 from memory.preferences import Key, rivals
-from memory.rules.choices import read_choices
+from memory.rules.choices import keys_named, read_choices
 from memory.rules.clauses import split_clauses
 from memory.rules.grammar import Clause, Grammar
 from memory.rules.lexicon import Span
@@ -43,7 +43,8 @@ def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
             found = _topics_across(previous, clause, both, amends, grammar)
 
         if not retracts:
-            replaced = {wish.key for wish in found if corrects}
+            # A correction that is not understood still withdraws what it corrects.
+            replaced = {w.key for w in found} | keys_named(clause, grammar) if corrects else set()
             settled += [wish for wish in latest if wish.key not in replaced]
         latest, previous, corrects, retracts = found, clause, False, False
     return _consistent(settled if retracts else settled + latest)
