@@ -1,6 +1,6 @@
 """Our own detection of what must never be remembered, whatever an extractor says.
 
-The knowledge is data: one TOML file for each language, with a table for each kind. Every file is
+The knowledge is data: TOML files for each language, with a table for each kind. Every file is
 applied to every text, since people mix languages. A false alarm costs one proposal, and a miss
 shows a secret on a card, so doubtful words count as sensitive.
 """

@@ -1,4 +1,4 @@
-"""Matching one language's file against a text. en.toml explains the format."""
+"""Matching one language's files against a text. en.toml explains the format."""
 
 import re
 import tomllib
@@ -26,8 +26,8 @@ class Lexicon:
     _edges = r"(?<![a-z0-9])(?:{})(?:e?s)?(?![a-z0-9])"
 
     def __init__(self, lang: Lang) -> None:
-        source = Path(__file__).with_name(f"{lang}.toml").read_text(encoding="utf-8")
-        self._kinds = tomllib.loads(source)
+        files = sorted(Path(__file__).parent.glob(f"{lang}*.toml"))
+        self._kinds = tomllib.loads("".join(file.read_text(encoding="utf-8") for file in files))
         self._parts = self._kinds.pop("parts")
         self._harmless = self._compile(self._kinds.pop("harmless"))
         self._patterns = {kind: self._compile(table) for kind, table in self._kinds.items()}
