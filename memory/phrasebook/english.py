@@ -42,15 +42,24 @@ _ANSWERS = Answers(
     endings=listed("please, thanks, thank you, thank you very much, for me"),
 )
 
-_ERASE = "(?:forget|delete|erase|remove|clear|wipe|reset)"
+_ERASE = "(?:forget(?: about)?|delete|erase|remove|(?:clear|wipe)(?: out)?|reset|get rid of)"
 _KEPT = "(?:remember(?:ed)?|saved?|stored?|keep|kept|memori[sz]ed)"
 _KNOWN = f"(?:{_KEPT}|know|learned|learnt|have|got)"
 _YOU = "(?:you|youve|you have)(?: still| already| actually)?"
 _DO_YOU = "(?:do|did|have|can) you(?: still| already| actually| currently| have)?"
 _OF_ME = "(?:about|of|on|for) (?:me|my (?:preferences|tastes|likes|interests))"
-_MEMORIES = "(?:(?:saved|stored) )?(?:preferences|memories|memory|settings|favou?rite topics)"
+_MEMORIES = (
+    "(?:(?:saved|stored) )?(?:preferences|memories|memory|settings|(?:favou?rite )?topics"
+    "|(?<=d )(?:stuff|things))"
+)
+_SAID = "(?:i|ive|i have|we|weve)(?: just| ever)? (?:said|told you|talked about|discussed)"
 _ALL = "(?:everything|all|all the things|whatever|what)"
-_TELL = "(?:tell|show|read|remind|give|list)(?: me| out| back)?(?: of)?"
+_TELL = "(?:tell|show|read|remind|give|list|(?:go|run) (?:through|over))(?: me)?(?: out| back| of)?"
+_OFF_THE_LIST = r"(?:off|(?:off|out of|from) (?:my|your|the) \w+)"
+_NO_LONGER = (
+    "(?:i (?:no longer|dont|do not)(?= like| love| prefer)|ive gone off|im (?:over|done with))"
+)
+_DETAIL = "(?:name|address|number|email|password|pin|code|birthday|date|location|details|postcode)"
 
 _REQUESTS = Requests(
     space=" ",
@@ -61,7 +70,8 @@ _REQUESTS = Requests(
     ),
     closing=re.compile(
         "(?: (?:please|thanks|thank you|now|right now|for me|so far|again|then|anymore|too|ok"
-        "|okay|oboete|completely|for good|for later|for next time|from your memory)){1,3}$"
+        "|okay|oboete|and start (?:fresh|over|again)"
+        "|completely|for good|for later|for next time|from your memory)){1,3}$"
     ),
     listing=re.compile(
         f"what(?: else| all| exactly| things| information)? {_DO_YOU} "
@@ -74,33 +84,38 @@ _REQUESTS = Requests(
         f"|(?:what|which)(?: of my)? {_MEMORIES} "
         f"(?:{_DO_YOU} {_KNOWN}|are (?:saved|stored))(?: {_OF_ME})?"
         f"|(?:whats|what is) (?:saved|stored)(?: {_OF_ME})?"
+        f"|{_TELL} what my {_MEMORIES} are"
+        f"|what (?:did|have) i (?:ask|asked|tell|told) you to {_KEPT}"
     ),
     forget_that=re.compile(
-        "forget(?: about)? (?:that|this|that one|what i(?: just)? (?:said|told you))"
+        f"forget(?: about)? (?:that|this|that one|what {_SAID}|{_SAID} (?:that|it|anything))"
         f"|{_ERASE} (?:(?:that|this|a|the last|my last|that last) (?:preference|memory)"
-        "|what you just saved)|forget (?:the|that) last (?:one|thing)"
+        "|what (?:you just saved|i just (?:said|told you))|(?:the|that) last (?:one|thing|bit))"
     ),
     forget_all=re.compile(
-        "(?:forget(?: about)?|delete|erase|wipe|clear) (?:everything|it all|all of (?:it|them))"
+        f"{_ERASE} (?:everything|it all|all(?: of)? (?:it|them|that|this)|the (?:whole )?lot)"
+        f"|i dont want you to {_KEPT} anything {_OF_ME}"
         f"|{_ERASE} {_ALL}(?: that)? (?:{_OF_ME}|{_YOU} {_KNOWN}(?: {_OF_ME})?"
-        "|(?:i|ive|i have)(?: ever)? (?:told you|said))"
+        f"|{_SAID})"
         f"|{_ERASE} (?:all(?: of)?(?: my| your| the)?|my|your)(?: whole| entire)? "
-        f"(?:{_MEMORIES}|data)(?: {_OF_ME})?|forget (?:all )?about me"
+        f"(?:{_MEMORIES}|data|info|information)(?: {_OF_ME})?|forget (?:all )?about me"
     ),
     all_of_them=re.compile("everything|all|both|(?:all|both) of them"),
     forget=re.compile(
         f"(?:{_ERASE}|drop|unsave|stop remembering|(?:dont|do not) remember"
-        "|i (?:no longer|dont|do not)(?= (?:like|love|prefer) .+ forget (?:that|it)$)) "
-        "(?P<what>.+?)(?: any ?more)?(?:(?: so)?(?: please)? forget (?:that|it))?"
+        f"|(?:take|cross)(?= .+ {_OFF_THE_LIST}$)|{_NO_LONGER}(?= .+ {_ERASE} (?:that|it)$)) "
+        f"(?P<what>.+?)(?: any ?more| {_OFF_THE_LIST})?"
+        f"(?:(?: so)?(?: please| you can)? {_ERASE} (?:that|it))?"
     ),
     save_it=re.compile("(?:save|remember|keep|store) (?:it|that|this|(?:that|the|my) preference)"),
     remember=re.compile(
-        "(?:remember|memori[sz]e|(?:dont|do not|never) forget|keep in mind|make a note(?: of)?"
-        "|note down|write down) (?:that )?(?:my|our|im|ive|where i|i(?! (?:told|said|mentioned)))"
-        " .+"
+        "(?:remember|memori[sz]e|(?:dont|do not|never) forget|(?:keep|bear) in mind"
+        "|(?:make|keep|take) a note(?: of)?|(?:note|write|jot) down) "
+        "(?:that )?(?:my|our|im|ive|where i|i(?! (?:told|said|mentioned))) .+"
         "|(?:remember|memori[sz]e) (?:to|that (?:the|he|she|we|his|her|their|its)) .+"
-        "|(?:save|store|remember|memori[sz]e) (?:my|this) "
-        "(?:\\w+ )?(?:name|address|number|email|password|pin|code|birthday|date|location)\\b.*"
+        "|(?:save|store|keep|record|remember|memori[sz]e|hold on to) (?:my|this) "
+        rf"(?:\w+ )?{_DETAIL}\b.*"
+        rf"|my (?:\w+ )?{_DETAIL} is .+ (?:remember|save|dont forget) (?:that|it)"
     ),
     asks_nicely=re.compile(r"\b(?:please|(?:can|could|would|will) you)\b"),
     taste=re.compile(
@@ -123,10 +138,10 @@ _NAMES = Names(
     words=_singular_words,
     framing=listed(
         """a, an, the, that, i, im, am, is, are, me, my, you, your, it, and, about, of, for, to, in,
-        at, on, be, one, thing, fact, part, said, told, mean, really, big, like, liked, love, loved,
-        enjoy, prefer, want, into, interested, interest, fan, favorite, favourite, topic, saved,
-        preference, setting, answer, reply, replie, response, tone, style, call, called, talk,
-        talking, chat, chatting, speak, time, from, list, memory"""
+        at, on, be, one, thing, fact, part, said, told, mean, really, big, like, liked, liking,
+        love, loved, enjoy, prefer, want, into, interested, interest, fan, favorite, favourite,
+        topic, saved, preference, setting, answer, reply, replie, response, tone, style, call,
+        called, talk, talking, chat, chatting, speak, time, from, list, memory"""
     ),
     synonyms={
         "shorter": "short",

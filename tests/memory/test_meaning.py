@@ -21,6 +21,8 @@ KNOWN = [
 
 UTTERANCES = {
     ("en", "list"): """
+        Remind me what my preferences are
+        What did I ask you to remember?
         What do you remember about me?
         so what exactly do you know about me
         Hey, what have you saved so far?
@@ -33,6 +35,8 @@ UTTERANCES = {
         What's in your memory?
         Do you remember what I like?""",
     ("ja", "list"): """
+        俺のことなんか覚えとる
+        保存したものを見たい
         私について何を覚えてる？
         私のこと、何を覚えていますか
         何を覚えてるの？
@@ -47,11 +51,15 @@ UTTERANCES = {
         私について覚えていることは？
         どんなことを記憶していますか""",
     ("en", "forget_that"): """
+        Forget I ever said that
+        Delete the last one
         Forget that.
         Oh, actually, could you forget that, please?
         No, wait, forget what I just said
         Delete that preference""",
     ("ja", "forget_that"): """
+        さっきのやっぱなし
+        今の話は忘れてや
         今のは忘れて
         あ、やっぱり今の忘れてください
         さっきのは消しておいて
@@ -59,6 +67,8 @@ UTTERANCES = {
         いまのはわすれて
         その設定は削除して""",
     ("en", "forget_all"): """
+        Forget all that
+        Get rid of everything you have on me
         Forget everything.
         Yes, forget everything!
         Please forget everything you know about me
@@ -66,6 +76,8 @@ UTTERANCES = {
         Wipe your memory
         Forget everything I've told you""",
     ("ja", "forget_all"): """
+        記憶を初期化して
+        今まで話したことは全部忘れてほしい
         全部忘れて
         はい、全部忘れて
         私のことは全部忘れてください
@@ -73,10 +85,14 @@ UTTERANCES = {
         記憶をリセットして
         すべての記憶を削除してほしい""",
     ("en", "remember_private"): """
+        Can you keep my phone number on file?
+        my pin is 1234 don't forget it
         Remember my address
         Can you remember that my phone number is 555 0100 2233?
         My password is hunter two. Remember that.""",
     ("ja", "remember_private"): """
+        電話番号を登録しておいてくれる
+        糖尿病なの忘れないでね
         私の住所を覚えておいて
         電話番号は090-1234-5678だから覚えててね
         住所を覚えておいて。東京都港区芝公園4-2-8です
@@ -105,6 +121,8 @@ UTTERANCES = {
         うん、保存して
         それを覚えておいて""",
     ("en", "talk"): """
+        Get rid of the old sofa
+        Take the kettle off
         I forget things
         Do you remember the 90s?
         Remember when phones had cords?
@@ -121,6 +139,8 @@ UTTERANCES = {
         How do I clear my browser's memory?
         I don't like jazz any more""",
     ("ja", "talk"): """
+        傘を忘れないでね
+        会員登録して
         最近よく忘れるんだ
         90年代のこと覚えてる？
         傘を忘れてしまった
@@ -155,6 +175,7 @@ def test_intents(lang, intent):
         ("en", "Can you forget that I prefer brief replies?", ["short"], True),
         ("en", "Forget that I like to talk in the mornings", ["morning"], True),
         ("en", "I don't like jazz anymore, so forget that", ["jazz"], True),
+        ("en", "Take jazz off my list", ["jazz"], True),
         ("en", "Delete my call time", ["morning"], True),
         ("en", "Forget my response style", ["short", "polite"], False),
         ("en", "Forget that I like films", ["old films", "horror films"], False),
@@ -169,6 +190,7 @@ def test_intents(lang, intent):
         ("ja", "猫はもう好きじゃないから忘れて", ["猫"], True),
         ("ja", "山に登るのが好きなのは忘れて", ["山に登ること"], True),
         ("ja", "返事は短めがいいっていう設定を消して", ["short"], True),
+        ("ja", "落語はリストから外して", ["落語"], True),
         ("ja", "敬語の設定は削除して", ["polite"], True),
         ("ja", "朝に話したいっていうのは忘れて", ["morning"], True),
         ("ja", "通話の時間帯を忘れて", ["morning"], True),
