@@ -89,7 +89,7 @@ class EchoGuard:
         delay = int(likeness.argmax())
         # Two voices may hold the same pitch for a moment, but not for long.
         evidence = weights.sum() ** 2 / np.square(weights).sum()
-        if likeness[delay] < 0.25 + 1.45 / np.sqrt(evidence):
+        if likeness[delay] < 0.2 + 1.45 / np.sqrt(evidence):
             return False
         if self._delay is None or abs(delay - self._delay) > 1:
             self._ratios.clear()
@@ -154,8 +154,8 @@ def _harmonics(power: Pcm) -> Pcm | float:
     """The spectrum's ripple without its outline, as a unit vector."""
     if power.sum() < _SILENT:
         return 0.0
-    level = np.log(power + power.max() * 1e-4)
-    ripple = (level - np.convolve(level, np.full(11, 1 / 11), "same"))[_HARMONICS]
+    level = np.log(power + power.max() * 1e-3)
+    ripple = (level - np.convolve(level, np.full(7, 1 / 7), "same"))[_HARMONICS]
     unit: Pcm = ripple / (np.linalg.norm(ripple) + 1e-3)
     return unit
 

@@ -178,7 +178,7 @@ async def sweep_fault(rig: Rig, lang: Lang, offset: float) -> bool:
 
 
 def _own_tasks() -> set[asyncio.Task[object]]:
-    return {task for task in asyncio.all_tasks() if "aiohttp" not in repr(task.get_coro())}
+    return {task for task in asyncio.all_tasks() if "aiohttp" not in repr(task)}
 
 
 async def endurance(rig: Rig, lang: Lang) -> list[Row]:

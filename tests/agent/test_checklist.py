@@ -91,7 +91,7 @@ async def test_05_a_candidate_alone_changes_no_setting_and_no_instruction():
     ("lang", "wish", "answers"),
     [
         ("en", "I really love hiking.", ["Yes."]),
-        ("ja", "映画が大好きです。", ["はい。", "うん、いいよ。"]),
+        ("ja", "これからは返事を短くしてください。", ["はい。", "うん、いいよ。"]),
     ],
 )
 @virtually

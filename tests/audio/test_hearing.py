@@ -87,7 +87,7 @@ async def test_a_second_hearing_does_not_turn_another_word_into_the_phrase():
 @pytest.mark.parametrize(
     ("text", "lang", "worth_it"),
     [
-        ("このシティで保存して", "ja", True),
+        ("このセッキーで保存して", "ja", True),
         ("See this preference.", "en", True),
         ("この設計で保存してほしくない", "ja", False),
         ("この設定で保存した", "ja", False),
