@@ -1,3 +1,4 @@
+import asyncio
 import json
 from types import SimpleNamespace
 
@@ -9,8 +10,9 @@ from agent.cli import users
 
 @pytest.fixture
 def user(db):
-    return lambda *words, **options: CliRunner().invoke(
-        users.app, [*words, "--db", str(db)], **options
+    """Runs a command on a thread, since it starts an event loop of its own."""
+    return lambda *words, **options: asyncio.to_thread(
+        CliRunner().invoke, users.app, [*words, "--db", str(db)], **options
     )
 
 
@@ -18,8 +20,8 @@ def file_bytes(db):
     return b"".join(path.read_bytes() for path in db.parent.iterdir())
 
 
-def test_add_prints_a_link_and_its_code_and_keeps_only_a_hash(user, db):
-    output = user("add", "first", "--public-url", "https://oboete.test/").stdout
+async def test_add_prints_a_link_and_its_code_and_keeps_only_a_hash(user, db):
+    output = (await user("add", "first", "--public-url", "https://oboete.test/")).stdout
     token = output.partition("https://oboete.test/#token=")[2].split()[0]
     assert len(token) == 43
     assert "▀" in output
@@ -27,22 +29,22 @@ def test_add_prints_a_link_and_its_code_and_keeps_only_a_hash(user, db):
 
 
 async def test_a_link_works_until_it_is_revoked(user, server):
-    token = json.loads(user("add", "first", "--json").stdout)["token"]
+    token = json.loads((await user("add", "first", "--json")).stdout)["token"]
     assert (await server.ask("GET", "/api/memory", token)).status == 200
-    assert "has a link  first" in user("list").stdout
-    assert user("revoke", "first").exit_code == 0
+    assert "has a link  first" in (await user("list")).stdout
+    assert (await user("revoke", "first")).exit_code == 0
     assert (await server.ask("GET", "/api/memory", token)).status == 401
-    assert json.loads(user("list", "--json").stdout)["can_sign_in"] is False
+    assert json.loads((await user("list", "--json")).stdout)["can_sign_in"] is False
 
 
 async def test_remove_asks_and_then_erases_the_bytes(user, server, db, monkeypatch):
     monkeypatch.setattr(users, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
-    user("add", "first")
+    await user("add", "first")
     await server.save("first", "I love zithers")
     await server.save("owner", "I love kites")
-    assert user("remove", "first", input="n\n").exit_code == 1
+    assert (await user("remove", "first", input="n\n")).exit_code == 1
     assert (await server.memory.snapshot("first")).saved
-    assert user("remove", "first", "--yes").exit_code == 0
+    assert (await user("remove", "first", "--yes")).exit_code == 0
     assert b"zithers" not in file_bytes(db)
     assert b"kites" in file_bytes(db)
 
@@ -56,6 +58,6 @@ async def test_remove_asks_and_then_erases_the_bytes(user, server, db, monkeypat
         (["remove", "nobody"], 1),
     ],
 )
-def test_a_mistake_is_one_sentence(user, words, status):
-    result = user(*words)
+async def test_a_mistake_is_one_sentence(user, words, status):
+    result = await user(*words)
     assert (result.exit_code, result.stderr.count("\n")) == (status, 1)
