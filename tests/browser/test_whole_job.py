@@ -5,6 +5,7 @@ import os
 import re
 import sqlite3
 import sys
+import warnings
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from itertools import cycle
@@ -18,6 +19,7 @@ from agent.settings import Settings
 from audio.files import write_wav
 from audio.pcm import SPEAKING_RATE, silence
 from audio.synthesis import OpenJTalkVoice, PiperVoice
+from memory.phrases import consent_of
 from memory.wording import PHRASES
 from tests.support.browser import (
     chromium,
@@ -28,7 +30,8 @@ from tests.support.browser import (
 )
 
 START_SECONDS = 900  # the first start downloads and converts the models
-TURN_MS = 90_000
+TURN_MS = 60_000
+ATTEMPTS = 3
 
 
 @dataclass
@@ -37,11 +40,18 @@ class Script:
     preference: str
     topic: str
     question: str  # which a companion that knows the topic answers with it
+    question_gist: str
 
 
 SCRIPTS = [
-    Script("en", "You know, I really love gardening.", "gardening", "What shall we talk about?"),
-    Script("ja", "実はですね、私は映画が大好きです。", "映画", "何を話しましょうか？"),
+    Script(
+        "en",
+        "You know, I really love gardening.",
+        "gardening",
+        "What should we talk about?",
+        "What should we talk about",
+    ),
+    Script("ja", "実はですね、私は映画が大好きです。", "映画", "何を話しましょうか？", "何を話"),
 ]
 
 
@@ -99,7 +109,21 @@ class Caller:
         await self.page.locator("#start").click()
         return await self.event("announcement_finished")
 
-    async def say(self, text):
+    async def say(self, text, understood):
+        """Says it again if misheard, as happens when an overloaded browser drops some sound.
+
+        Returns whether it had to.
+        """
+        for attempt in range(ATTEMPTS):
+            await self._speak(text)
+            heard = (await self.event("transcript_final"))["text"]
+            if understood(heard):
+                return attempt > 0
+            warnings.warn(f"{text!r} was heard as {heard!r}", stacklevel=1)
+            await self.event("reply_finished")
+        pytest.fail(f"{text!r} was misheard {ATTEMPTS} times")
+
+    async def _speak(self, text):
         self._record(await asyncio.to_thread(self._voice.synthesise, text))
         await self.page.locator("[data-opens=settings]").click()
         await self.page.locator("#microphones").select_option(index=next(self._microphones))
@@ -139,28 +163,36 @@ async def test_a_preference_is_saved_by_voice_outlives_a_restart_and_is_forgotte
     db, wav = tmp_path / "memory.sqlite3", tmp_path / "microphone.wav"
     phrase = PHRASES[script.lang].accept[0]
 
+    def is_consent(heard):
+        return consent_of(heard, script.lang) == "accept"
+
     async with chromium(microphone=wav) as browser, profile(browser) as context:
         page = await context.new_page()
         caller = Caller(page, wav, callers_voice(script.lang))
 
         async with oboete_serve(script.lang, db) as url:
             assert script.topic not in (await caller.dial(url))["text"]
-            await caller.say(script.preference)
-            partial = page.locator(".line.partial .words")
-            assert await partial.first.text_content(timeout=TURN_MS)
+            partial, _ = await asyncio.gather(
+                page.locator(".line.partial .words").first.text_content(timeout=TURN_MS),
+                caller.say(script.preference, lambda heard: script.topic in heard),
+            )
+            assert partial
             assert await caller.hears("reply")
             confirmation = await caller.hears("confirmation")
             assert script.topic in confirmation and phrase in confirmation
             await expect(page.locator(".card h3")).to_contain_text(script.topic)
             assert saved_rows(db) == []
 
-            await caller.say(phrase)
+            repeated = await caller.say(phrase, is_consent)
             assert script.topic in await caller.hears("reply")
+            if repeated and not saved_rows(db):  # a turn came between, so the agent asked again
+                await caller.say(phrase, is_consent)
+                assert script.topic in await caller.hears("reply")
             assert saved_rows(db) == [("favorite_topic", script.topic)]
 
         async with oboete_serve(script.lang, db) as url:
             assert script.topic in (await caller.dial(url))["text"]
-            await caller.say(script.question)
+            await caller.say(script.question, lambda heard: script.question_gist in heard)
             assert script.topic in await caller.hears("reply")
 
             await page.locator(".kept", has_text=script.topic).get_by_role("button").click()
