@@ -12,20 +12,19 @@ from uuid import uuid4
 from agent import floor
 from agent.chat.model import Utterance
 from agent.conversation import Conversation
-from agent.endings import is_backchannel, is_unfinished
 from agent.engines import Engines
 from agent.mouth import Mouth
 from agent.persona import greeting
+from agent.reading import read
 from agent.speech import Greeting, MemoryLine, Reply, Speech
 from agent.stopwatch import Stopwatch
 from audio import hearing
 from audio.pcm import FRAME_SECONDS, Pcm
+from memory.dialogue import Line
 from web import line
 from web.events import Failure, StateChanged, Transcript
 
 _FRAMES_STOPPED = 0.4  # seconds without a frame, after which the user has stopped speaking
-_NEARLY_ASKED = 0.6  # seconds; a "yes" this near the end of a question is its answer
-_FRAGMENT = 20  # characters
 _WAITING_TYPED = 16
 
 
@@ -34,7 +33,8 @@ class _Turn:
     id: str = field(default_factory=lambda: uuid4().hex[:12])
     text: str = ""
     shown: bool = False
-    for_memory: bool = False
+    reading: floor.Reading = "nothing"
+    doubtful: bool = False  # some of it may have gone unheard
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
 
@@ -57,6 +57,7 @@ class Call:
         self._turn = _Turn()
         self._typed: deque[str] = deque()
         self._greeting_due = greet and bool(conversation.persona.greeting)
+        self._owed: Line | None = None  # the user may speak before it starts, and must hear it
         self._shown_state = ""
         self._now = self._last_heard = 0.0
         self.hung_up = False
@@ -74,6 +75,8 @@ class Call:
             finally:
                 recognition.cancel()
                 call._mouth.stop()
+                if call._turn.reading == "for_memory":
+                    call._dialogue.parting_words(call._turn.text)
 
     def hear(self, frame: Pcm) -> None:
         self._last_heard = self._now
@@ -82,14 +85,12 @@ class Call:
     def speak(self) -> Pcm:
         self._now += FRAME_SECONDS
         if self._now - self._last_heard > _FRAMES_STOPPED:
-            self._ear.interrupt()
+            self._ear.cut_off()
         if self._mouth.done:
-            asked = bool(self._mouth.speech and self._mouth.speech.asks)
-            self._mouth.stop()
-            self._dispatch(floor.Finished(asked))
+            self._finish_speech()
         if self._typed and self._floor.user == "quiet":
-            self._turn = _Turn()
-            self._take(self._typed.popleft())
+            text = self._typed.popleft()
+            self._turn = _Turn(text=text, reading=read(text, self._lang, self._dialogue, None))
             self._dispatch(floor.Typed())
         self._dispatch(floor.Tick(self._floor.agent == "silent" and self._something_to_say))
         frame = self._mouth.next_frame()
@@ -122,7 +123,12 @@ class Call:
 
     @property
     def _something_to_say(self) -> bool:
-        return self._greeting_due or self._dialogue.offer() is not None
+        return self._greeting_due or self._due_line() is not None
+
+    def _due_line(self) -> Line | None:
+        if self._owed and self._dialogue.is_stale(self._owed):
+            self._owed = None
+        return self._owed or self._dialogue.offer()
 
     def _on_heard(self, heard: hearing.Heard) -> None:
         match heard:
@@ -134,31 +140,16 @@ class Call:
                 self._dispatch(floor.Lull(silent_for))
             case hearing.Partial(text):
                 self._show("transcript_partial", text)
-            case hearing.Words(text):
+            case hearing.Fault(message):
+                self._conversation.emit(Failure(source="hearing", reason="failed", message=message))
+            case hearing.Words(text, doubtful):
                 self._turn.stopwatch.lap("recognition")
                 if not self._floor.answered:
-                    self._take(text)
-                self._dispatch(floor.Words(self._reading()))
+                    self._turn.text, self._turn.doubtful = text, doubtful
+                    self._turn.reading = read(text, self._lang, self._dialogue, self._mouth.speech)
+                self._dispatch(floor.Words(self._turn.reading))
                 if self._floor.user == "heard" and not self._floor.answered and text:
                     self._show("transcript_partial", text)
-
-    def _take(self, text: str) -> None:
-        self._turn.text = text
-        self._turn.for_memory = bool(text) and self._dialogue.claims(text)
-
-    def _reading(self) -> floor.Reading:
-        text, speech = self._turn.text, self._mouth.speech
-        if not text:
-            return "nothing"
-        # Over a reply, "yeah" is only listening, even while a candidate waits.
-        listening = is_backchannel(text, self._lang) and not (speech and _nearly_asked(speech))
-        if listening and (self._floor.agent == "paused" or not self._turn.for_memory):
-            return "backchannel"
-        if self._turn.for_memory:
-            return "for_memory"
-        # "Don't…" must be heard together with the phrase that may follow it.
-        fragment = self._dialogue.awaiting_consent and len(text) < _FRAGMENT
-        return "unfinished" if fragment or is_unfinished(text, self._lang) else "finished"
 
     def _dispatch(self, event: floor.Event) -> None:
         self._floor, actions = floor.step(self._floor, event, self._now)
@@ -173,7 +164,7 @@ class Call:
             case "answer":
                 self._answer(self._turn)
             case "commit":
-                if not self._turn.for_memory:
+                if self._turn.reading != "for_memory":
                     self._conversation.record(Utterance("user", self._turn.text))
                     self._dialogue.observe(self._turn.id, self._turn.text)
                 self._next_turn()
@@ -185,7 +176,7 @@ class Call:
             case "offer":
                 self._mouth.prepare(self._unasked_speech())
             case "play":
-                self._greeting_due = False
+                self._discharge()
                 self._mouth.play()
             case "pause":
                 self._mouth.pause()
@@ -196,22 +187,39 @@ class Call:
         self._greeting_due = False
         self._show("transcript_final", turn.text)
         turn.stopwatch.lap("end_of_turn")
-        if turn.for_memory:  # The floor commits such a turn in the same step.
+        if turn.reading == "for_memory":  # The floor commits such a turn in the same step.
             self._mouth.prepare(self._tasks.create_task(self._memory_answer(turn)))
         else:
             reply = Reply(self._conversation, self._chat, turn.id, turn.text, turn.stopwatch)
             self._mouth.prepare(reply)
 
     async def _memory_answer(self, turn: _Turn) -> Speech | None:
-        answer = await self._dialogue.answer(turn.id, turn.text)
+        answer = await self._dialogue.answer(turn.id, turn.text, turn.doubtful)
+        if answer and answer.reports_a_write:
+            self._owed = answer
         return MemoryLine(self._conversation, answer, turn.id) if answer else None
 
     def _unasked_speech(self) -> Speech:
-        if offer := self._dialogue.offer():
+        if offer := self._due_line():
             return MemoryLine(self._conversation, offer)
         now, profile = datetime.now().astimezone(), self._dialogue.profile()
         text = greeting(self._conversation.persona, self._lang, profile, now)
         return Greeting(self._conversation, text)
+
+    def _finish_speech(self) -> None:
+        speech = self._mouth.speech
+        self._discharge()
+        self._mouth.stop()
+        if isinstance(speech, Reply) and speech.stale and self._floor.agent == "preparing":
+            self._mouth.prepare(speech.afresh())
+        else:
+            self._dispatch(floor.Finished(asked_a_question=bool(speech and speech.asks)))
+
+    def _discharge(self) -> None:
+        """What the mouth holds is no longer due, whether or not it can be said."""
+        self._greeting_due = False
+        if isinstance(speech := self._mouth.speech, MemoryLine) and speech.line is self._owed:
+            self._owed = None
 
     def _on_ready(self, speech: Speech) -> None:
         self._dispatch(floor.Ready(speech.resumable))
@@ -223,8 +231,3 @@ class Call:
     def _show(self, event: Literal["transcript_partial", "transcript_final"], text: str) -> None:
         self._turn.shown = True
         self._conversation.emit(Transcript(event=event, turn_id=self._turn.id, text=text))
-
-
-def _nearly_asked(speech: Speech) -> bool:
-    playout = speech.playout
-    return playout.complete and playout.seconds_left < _NEARLY_ASKED and speech.asks

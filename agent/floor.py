@@ -20,7 +20,7 @@ COMMIT_AFTER = 1.1
 
 # Seconds of silence before the words count as final, and before the answer may be heard.
 PATIENCE: dict[Reading, tuple[float, float]] = {
-    "finished": (0.2, 0.45),
+    "finished": (0.2, 0.6),
     "backchannel": (0.4, 0.7),
     "unfinished": (0.7, COMMIT_AFTER),
     "for_memory": (COMMIT_AFTER, COMMIT_AFTER),  # "…no, wait" may still come
@@ -147,7 +147,10 @@ def _react(floor: Floor, event: Event, now: float) -> Step:
             return replace(floor, agent="ready", resumable=resumable), ()
         case Finished(asked_a_question):
             pause = PAUSE_AFTER_QUESTION if asked_a_question else PAUSE_AFTER_STATEMENT
-            return replace(floor, agent="silent", free_since=now, pause=pause), ()
+            barged_in = floor.barged_in and not asked_a_question  # Then it is an answer.
+            return replace(
+                floor, agent="silent", free_since=now, pause=pause, barged_in=barged_in
+            ), ()
     return floor, ()
 
 

@@ -68,7 +68,9 @@ class Mouth:
         self.pause()
         if self._task:
             self._task.cancel()
-        if self.speech and self._started:
+        if self.speech and self._broken and not self._started:
+            self.speech.started()  # so that it is not offered again and again
+        if self.speech and (self._started or self._broken):
             self.speech.ended(interrupted=not self.speech.playout.finished)
         self.speech = self._task = None
         self._started = self._broken = False
@@ -109,7 +111,9 @@ class Mouth:
             except Exception as error:  # Voices fail in their own ways, and may quote the text.
                 message = f"The voice could not say that ({type(error).__name__})."
                 self._emit(Failure(source="speech", reason="failed", message=message))
-                self._broken = True
+                self._broken |= speech is self.speech
+                return
+            if speech is not self.speech:  # Stopped, though the cancellation is yet to arrive.
                 return
             speech.playout.add(piece, pcm)
             speech.stopwatch.lap("synthesis")

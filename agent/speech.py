@@ -94,9 +94,16 @@ class Reply(Speech):
                     yield piece
             if not self._own_pieces:
                 raise ChatError("empty", "The chat model's reply held nothing that can be spoken.")
-        except ChatError as error:
+        except Exception as fault:  # Whatever it is, the call goes on. Its text may be private.
+            unexpected = f"The chat model failed ({type(fault).__name__})."
+            error = fault if isinstance(fault, ChatError) else ChatError("unavailable", unexpected)
             self._conversation.emit(Failure(source="chat", reason=error.reason, message=str(error)))
             yield apology(self._prompt.lang, error.reason)
+
+    def afresh(self) -> "Reply":
+        """The same turn's reply, from what the conversation holds now."""
+        text = self._prompt.history[-1].text
+        return Reply(self._conversation, self._chat, self._turn_id, text, self.stopwatch)
 
     async def _from_model(self) -> AsyncGenerator[str, None]:
         splitter = Splitter(self._prompt.lang)
@@ -125,28 +132,28 @@ class MemoryLine(Speech):
 
     def __init__(self, conversation: Conversation, line: Line, turn_id: str | None = None) -> None:
         super().__init__(conversation)
-        self._line = line
+        self.line = line
         self._turn_id = turn_id  # of the turn that it answers
 
     @property
     def resumable(self) -> bool:
-        return self._line.candidate_id is None
+        return self.line.candidate_id is None
 
     @property
     def stale(self) -> bool:
-        return self._conversation.dialogue.is_stale(self._line)
+        return self._conversation.dialogue.is_stale(self.line)
 
     @property
     def asks(self) -> bool:
-        return self._line.asks
+        return self.line.asks
 
     async def pieces(self) -> AsyncGenerator[str, None]:
-        for part in self._line.parts:
+        for part in self.line.parts:
             yield part
 
     def started(self) -> None:
-        emit, candidate_id = self._conversation.emit, self._line.candidate_id
-        self._conversation.dialogue.started(self._line)
+        emit, candidate_id = self._conversation.emit, self.line.candidate_id
+        self._conversation.dialogue.started(self.line)
         if self._turn_id:
             emit(ReplyStarted(turn_id=self._turn_id, stages={}))
         elif candidate_id:
@@ -155,8 +162,8 @@ class MemoryLine(Speech):
             emit(Announcement(event="announcement_started"))
 
     def ended(self, interrupted: bool) -> None:
-        emit, candidate_id, text = self._conversation.emit, self._line.candidate_id, self.played
-        self._conversation.dialogue.ended(self._line, self.playout.whole_pieces, interrupted)
+        emit, candidate_id, text = self._conversation.emit, self.line.candidate_id, self.played
+        self._conversation.dialogue.ended(self.line, self.playout.whole_pieces, interrupted)
         if self._turn_id:
             emit(ReplyFinished(turn_id=self._turn_id, text=text, interrupted=interrupted))
         elif candidate_id:

@@ -8,7 +8,7 @@ import re
 
 from audio.recognition import Transcription
 
-_CERTAIN_VOICE = 0.95
+_CERTAIN_VOICE = 0.93
 _LIKELY_VOICE = 0.7
 
 _LAUGHTER = re.compile(r"(?:a?h[aeiou]h?){2,}|[あうえ]?(?:[はハふフへヘ][っッ]?){2,}")
@@ -16,6 +16,10 @@ _LAUGHTER = re.compile(r"(?:a?h[aeiou]h?){2,}|[あうえ]?(?:[はハふフへヘ
 _ANSWERS = frozenset(
     {
         "no",
+        "not",
+        "dont",
+        "donot",
+        "never",
         "yes",
         "stop",
         "wait",
@@ -38,7 +42,7 @@ def credible_text(heard: Transcription, voice: float) -> str:
         return ""
     if voice >= _CERTAIN_VOICE:
         return heard.text
-    whisper_is_sure = heard.confidence > -1.0 and heard.no_speech < 0.6
+    whisper_is_sure = heard.confidence > -1.0 and heard.no_speech < 0.9
     if voice >= _LIKELY_VOICE and (whisper_is_sure or letters in _ANSWERS):
         return heard.text
     return ""

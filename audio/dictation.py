@@ -4,7 +4,7 @@ import asyncio
 
 import numpy as np
 
-from audio.hearing import Ear, Heard, Lull, Recognisers, Words
+from audio.hearing import Ear, Fault, Heard, Lull, Recognisers, Words
 from audio.languages import LANGUAGES
 from audio.pcm import HEARING_FRAME, HEARING_RATE, Pcm, frames_of
 
@@ -18,7 +18,8 @@ async def dictate(models: Recognisers, lang: str, pcm: Pcm) -> str:
 
     async def take_words() -> None:
         while not isinstance(report := await reports.get(), Words):
-            pass
+            if isinstance(report, Fault):
+                raise RuntimeError(report.message)
         texts.append(report.text)
         ear.clear()
 
@@ -35,7 +36,7 @@ async def dictate(models: Recognisers, lang: str, pcm: Pcm) -> str:
                 await take_words()
                 latest, batch = None, 0
         if latest:
-            ear.interrupt()
+            ear.cut_off()
             await take_words()
         recognition.cancel()
     return LANGUAGES[lang].space.join(filter(None, texts))

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from audio.credibility import credible_text, worth_recognising
 from audio.echo import EchoGuard
@@ -17,9 +18,12 @@ from audio.worker import Worker
 # In frames of 20 ms.
 _PRE_ROLL = 20
 _ECHO_PATIENCE = 30  # how long the call's first echo may take to be recognised as one
+_DOUBT_LASTS = 55
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,15 @@ class Words:
     """All that has been said since the ear was last cleared. Empty after a mere noise."""
 
     text: str
+    doubtful: bool  # a voice in it, or just before it, was cut off or could not be made out
 
 
-Heard = Sound | Lull | Partial | Words
+@dataclass(frozen=True)
+class Fault:
+    message: str
+
+
+Heard = Sound | Lull | Partial | Words | Fault
 
 
 @dataclass(frozen=True)
@@ -72,7 +82,7 @@ class Ear:
         self._reported: Phase = "quiet"
         self._sound_age = self._since_voice = 0
         self._partial_at = _FIRST_PARTIAL
-        self._words_due = False
+        self._words_due = self._doubtful = False
         self._utterance = Utterance(LANGUAGES[lang].space)
 
     def clear(self) -> None:
@@ -80,18 +90,18 @@ class Ear:
         self._utterance = Utterance(LANGUAGES[self._lang].space)
         self._partial_at = _FIRST_PARTIAL
         if self._phase == "voice":  # not reported yet, and no part of the old turn
-            self._gate.reset()
-            self._phase = "quiet"
+            self._end_sound()
 
     def hear(self, frame: Pcm) -> None:
         known_delay = self.echo.delay
         frame = self.echo.clean(frame)
         if self._utterance.frames >= LONGEST_TURN:
-            self.interrupt()
+            self.cut_off()
             return
         before, self._phase = self._phase, self._gate.push(frame)
         self._sound_age = ONSET if before == "quiet" else self._sound_age + 1
         if self._phase == "voice" and before != "voice":
+            self._doubtful &= self._since_voice < _DOUBT_LASTS
             self._utterance.resume(list(self._pre_roll), self._since_voice)
             self._pre_roll.clear()
         if "voice" in (before, self._phase):
@@ -102,20 +112,25 @@ class Ear:
             self._pre_roll.append(frame)
             self._since_voice += 1
         # An echo that the guard did not yet know, or that grew louder, has got this far.
-        doubtful = self.echo.delay != known_delay or self._reported == "quiet"
-        found = doubtful and self._phase != "quiet"
+        unchecked = self.echo.delay != known_delay or self._reported == "quiet"
         voice_ended = before == "voice" and self._phase == "quiet"
-        if (found or voice_ended) and self.echo.explains(self._sound_age):
+        if (voice_ended or (unchecked and self._phase != "quiet")) and self.echo.explains(
+            self._sound_age
+        ):
             if "voice" in (before, self._phase):
                 self._utterance.retract()
             self._pre_roll.clear()
-            self.interrupt()
+            self._end_sound()
+        elif voice_ended:
+            self._report_voice()
         self._report_edges()
 
-    def interrupt(self) -> None:
-        """Take the present sound as ended: frames have stopped coming, say."""
-        self._gate.reset()
-        self._phase = "quiet"
+    def cut_off(self) -> None:
+        """No more of the present sound will be heard: frames have stopped coming, say."""
+        if self._phase == "voice":
+            self._doubtful = True
+            self._report_voice()
+        self._end_sound()
         self._report_edges()
 
     async def run(self) -> None:
@@ -127,9 +142,19 @@ class Ear:
                 await self._recognise(self._utterance, piece)
             if self._words_due:
                 self._words_due = False
-                self._report(Words(self._utterance.text))
+                self._report(Words(self._utterance.text, self._doubtful))
             elif self._reported == "voice" and self._partial_is_due():
                 await self._glance(self._utterance)
+
+    def _end_sound(self) -> None:
+        self._gate.reset()
+        self._phase = "quiet"
+
+    def _report_voice(self) -> None:
+        """A voice that ends while it is still being checked for an echo must not go unreported."""
+        if self._reported == "quiet":
+            self._reported = "voice"
+            self._report(Sound(voice=True))
 
     def _report_edges(self) -> None:
         if self._phase == self._reported:
@@ -153,12 +178,21 @@ class Ear:
         if not worth_recognising(piece.voice):
             utterance.settle(piece, "")
             return
-        models = self._models
-        heard = await models.worker.run(
-            models.final.transcribe, piece.pcm, self._lang, piece.guess, wanted, models.lookalikes
+        models, pcm = self._models, piece.pcm
+        heard = await self._run(
+            lambda: models.final.transcribe(pcm, self._lang, piece.guess, wanted, models.lookalikes)
         )
-        if heard and wanted():
-            utterance.settle(piece, credible_text(heard, piece.voice))
+        if wanted():
+            text = credible_text(heard, piece.voice) if heard else ""
+            self._doubtful |= not text
+            utterance.settle(piece, text)
+
+    async def _run(self, job: Callable[[], T]) -> T | None:
+        try:
+            return await self._models.worker.run(job)
+        except Exception as error:  # Out of memory, say. The next turn may well work.
+            self._report(Fault(f"Speech recognition failed ({type(error).__name__})."))
+            return None
 
     def _partial_is_due(self) -> bool:
         """Captions yield to all other work, and to a pause, after which a final may be due."""
@@ -173,8 +207,8 @@ class Ear:
         piece = utterance.last
         self._partial_at = utterance.frames + _BETWEEN_PARTIALS
         glance, pcm = self._models.partial.glance, piece.pcm
-        guess = await self._models.worker.run(
-            glance, pcm, self._lang, piece.guess, lambda: self._phase == "voice"
+        guess = await self._run(
+            lambda: glance(pcm, self._lang, piece.guess, lambda: self._phase == "voice")
         )
         if guess and utterance is self._utterance:
             piece.guess = guess

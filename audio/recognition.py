@@ -133,7 +133,8 @@ class Recogniser:
 
     def _task(self, lang: str) -> Task:
         names = ("startoftranscript", lang, "transcribe", "notimestamps", "endoftext")
-        *prompt, end = (self._tokenizer.token_to_id(f"<|{name}|>") for name in names)
+        special = "".join(f"<|{name}|>" for name in names)
+        *prompt, end = self._tokenizer.encode(special, add_special_tokens=False).ids
         return Task(prompt, end, no_speech=prompt[-1] - 1)  # whose name differs between models
 
 

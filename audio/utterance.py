@@ -20,6 +20,7 @@ class Piece:
     frames: list[Pcm] = field(default_factory=list)
     voice: float = 0.0  # Silero's highest probability
     text: str | None = None  # None until it is recognised as it now stands
+    earlier: str | None = None  # its text before the voice last began again
     guess: str = ""  # for captions, meanwhile
 
     @property
@@ -32,7 +33,6 @@ class Utterance:
         self._space = space
         self._pieces: list[Piece] = []
         self._stretch = 0  # frames of the last piece since the voice last began
-        self._text_before_stretch: str | None = None
         self.frames = 0
 
     @property
@@ -52,9 +52,9 @@ class Utterance:
     def resume(self, lead_in: list[Pcm], pause: int) -> None:
         """The voice begins, or begins again after `pause` frames."""
         enough = _ENDS_AT_CLEAR_PAUSE if pause >= _CLEAR_PAUSE else _ENDS_AT_ANY_PAUSE
-        if not self._pieces or len(self.last.frames) >= enough or self.last.text == "":
+        if not self._pieces or not 0 < len(self.last.frames) < enough or self.last.text == "":
             self._pieces.append(Piece())
-        self._text_before_stretch, self.last.text = self.last.text, None
+        self.last.earlier, self.last.text = self.last.text, None
         self.last.frames += lead_in
         self._stretch = len(lead_in)
 
@@ -70,18 +70,19 @@ class Utterance:
             cut = lull - _SEARCHED_FOR_A_LULL
             self._pieces.append(Piece(piece.frames[cut:], piece.voice))
             del piece.frames[cut:]
-            self._stretch, self._text_before_stretch = -cut, None
+            self._stretch, piece.earlier = -cut, None
 
     def retract(self) -> None:
         """What has come since the voice last began was not the user after all."""
         piece = self.last
         del piece.frames[-self._stretch :]
-        piece.text = self._text_before_stretch
+        piece.text = piece.earlier
         if not piece.frames:
             self._pieces.pop()
 
     def settle(self, piece: Piece, text: str) -> None:
-        piece.text = piece.guess = text
-        for earlier in self._pieces[:-1]:
-            if earlier.text is not None:
-                earlier.frames = []  # which keeps a monologue in flat memory
+        """A mumble that spoils a piece does not cost the words that came before it."""
+        piece.text = piece.guess = text or piece.earlier or ""
+        for older in self._pieces[:-1]:
+            if older.text is not None:
+                older.frames = []  # which keeps a monologue in flat memory

@@ -86,23 +86,42 @@ class Gate:
 
 
 class _Silero:
-    """Silero as a stream. faster-whisper's wrapper forgets its state at every call."""
+    """Silero as a stream. faster-whisper's wrapper forgets its state at every call.
+
+    Left to run through a long silence, Silero grows hard of hearing: after 20 s it gives plain
+    speech a probability of 0.5. So while nobody speaks, it is started afresh on the recent past.
+    """
 
     _WINDOW, _CONTEXT = 512, 64
+    _RECENT, _REFRESH_AFTER = 8, 24  # windows
 
     def __init__(self) -> None:
         self._samples = silence(self._CONTEXT)
-        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._recent: deque[Pcm] = deque(maxlen=self._RECENT)
         self._probability = 0.0
+        self._refresh()
 
     def push(self, frame: Pcm) -> float:
         self._samples = np.concatenate([self._samples, frame])
         if len(self._samples) >= self._CONTEXT + self._WINDOW:
-            window = self._samples[np.newaxis, : self._CONTEXT + self._WINDOW]
+            self._recent.append(self._samples[: self._CONTEXT + self._WINDOW])
             self._samples = self._samples[self._WINDOW :]
-            output, h, c = silero_session().run(None, {"input": window, **self._state})
-            self._probability, self._state = output.item(), {"h": h, "c": c}
+            self._probability = self._run([self._recent[-1]])
+            self._idle = self._idle + 1 if self._probability < 0.2 else 0
+            if self._idle >= self._REFRESH_AFTER:
+                self._refresh()
         return self._probability
+
+    def _refresh(self) -> None:
+        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._idle = 0
+        if self._recent:
+            self._run(list(self._recent))
+
+    def _run(self, windows: list[Pcm]) -> float:
+        output, h, c = silero_session().run(None, {"input": np.stack(windows), **self._state})
+        self._state = {"h": h, "c": c}
+        return float(output.flat[-1])
 
 
 @cache

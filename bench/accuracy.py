@@ -1,6 +1,7 @@
-"""Recognition errors, against stock faster-whisper with the same model: `python -m bench.accuracy`."""
+"""Errors, against stock faster-whisper with the same model: `python -m bench.accuracy`."""
 
 import asyncio
+import sys
 import time
 
 from faster_whisper import WhisperModel
@@ -41,5 +42,5 @@ def _figures(lang: Lang) -> list[Row]:
 
 
 if __name__ == "__main__":
-    for lang in LANGS:
+    for lang in [lang for lang in LANGS if lang in sys.argv] or LANGS:
         print_rows(_figures(lang))

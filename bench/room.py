@@ -22,7 +22,7 @@ class Room:
         self._ringing = silence(self._size)
 
     def __call__(self, played: Pcm) -> Pcm:
-        direct = self._loudspeaker(np.tanh(2 * played) / 2)
+        direct = self._loudspeaker(np.tanh(2 * played, dtype=np.float32) * np.float32(0.5))
         self._ringing += np.fft.irfft(np.fft.rfft(direct, self._size) * self._response)
         frame = self._ringing[:HEARING_FRAME] + self._random.normal(0, 3e-4, HEARING_FRAME)
         self._ringing = np.append(self._ringing[HEARING_FRAME:], silence(HEARING_FRAME))

@@ -22,6 +22,7 @@ EXTRACTION_PATIENCE = 1.5
 """Seconds for which a decision waits to learn what the turns before it have raised."""
 
 _DECISIONS = ("accept", "save_it", "reject", "forget_that")
+_FORGETTING = ("forget", "forget_that")
 
 T = TypeVar("T")
 
@@ -34,6 +35,11 @@ class Line:
     candidate_id: str | None
     script: Script
     names: frozenset[str]  # the candidate ids behind all that it presents as pending or saved
+
+    @property
+    def reports_a_write(self) -> bool:
+        """Whether the user must hear it even if they speak before it starts."""
+        return self.script in ("saved", "save_failed", "erase_failed")
 
     @property
     def asks(self) -> bool:
@@ -56,6 +62,7 @@ class Dialogue:
         self._extractions: set[asyncio.Task[Outcome]] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._answering = 0
+        self._forgotten_while_pending = 0
         self._in_order = asyncio.Lock()
 
     @classmethod
@@ -75,7 +82,7 @@ class Dialogue:
                     await asyncio.wait(dialogue._tasks)
             finally:
                 unsubscribe()
-                dialogue._mirror(Snapshot(forgettings=dialogue.forgettings))
+                dialogue._mirror(Snapshot(forgettings=dialogue._state.memory.forgettings))
 
     @property
     def busy(self) -> bool:
@@ -90,7 +97,7 @@ class Dialogue:
     @property
     def forgettings(self) -> int:
         """Rises whenever anything of this user is forgotten or undone, anywhere."""
-        return self._state.memory.forgettings
+        return self._state.memory.forgettings + self._forgotten_while_pending
 
     def profile(self, text: str = "") -> Profile:
         """What the chat model may know, with any wish for now in the uncommitted `text`."""
@@ -100,10 +107,19 @@ class Dialogue:
         """Whether memory answers this turn. If so, it stays out of the chat history."""
         return claims(self._state, self._understand(text).intent)
 
-    async def answer(self, turn_id: str, text: str) -> Line | None:
-        """Act on a claimed turn, and return what to say. Cancelling this stops nothing."""
+    async def answer(self, turn_id: str, text: str, doubtful: bool = False) -> Line | None:
+        """Act on a claimed turn, and return what to say. Cancelling this stops nothing.
+
+        Of a `doubtful` turn, something may have gone unheard, so its accept phrase is a near miss.
+        """
         self._answering += 1
-        return await asyncio.shield(self._detach(self._answer(text)))
+        return await asyncio.shield(self._detach(self._answer(text, doubtful)))
+
+    def parting_words(self, text: str) -> None:
+        """The line closed before this turn was committed. It can still erase, but never save."""
+        if self._understand(text).intent in ("reject", "no", *_FORGETTING):
+            self._answering += 1
+            self._detach(self._answer(text, doubtful=True))
 
     def observe(self, turn_id: str, text: str) -> None:
         """Take note of a turn that the chat model answers, and start extraction."""
@@ -156,12 +172,17 @@ class Dialogue:
             names=frozenset(thing.candidate_id for thing in things),
         )
 
-    async def _answer(self, text: str) -> Line | None:
+    async def _answer(self, text: str, doubtful: bool) -> Line | None:
         try:
             async with self._in_order:
                 if self._extractions and self._understand(text).intent in _DECISIONS:
                     await asyncio.wait(self._extractions, timeout=EXTRACTION_PATIENCE)
-                remark = await self._run(self._step(terms.Addressed(self._understand(text))))
+                meaning = self._understand(text)
+                if doubtful and meaning.intent == "accept":
+                    meaning = Meaning("save_it")
+                remark = await self._run(self._step(terms.Addressed(meaning)))
+                if remark and remark.script in ("forgotten", "rejected"):
+                    self._forgotten_while_pending += meaning.intent in _FORGETTING
                 return self._line(remark) if remark else None
         finally:
             self._answering -= 1

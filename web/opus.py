@@ -6,6 +6,7 @@ thread in each direction, costs more than the codec does.
 
 from contextlib import suppress
 from fractions import Fraction
+from typing import Any
 
 import av
 import numpy as np
@@ -33,7 +34,7 @@ class Encoder:
         self._codec.options = {"application": "lowdelay", "compression_level": "5"}
         self._ticks = 0
 
-    def encode(self, pcm: Pcm) -> av.Packet:
+    def encode(self, pcm: Pcm) -> "av.Packet[Any]":
         """One 20 ms frame at CLOCK_RATE, as one packet."""
         frame = av.AudioFrame.from_ndarray(pcm[np.newaxis], format="flt", layout="mono")
         frame.sample_rate = CLOCK_RATE

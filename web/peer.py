@@ -24,9 +24,9 @@ CONNECT_SECONDS = 10
 WATCH_SECONDS = 0.5
 VANISHED_SECONDS = 3.5  # aioice alone takes 30 s to notice
 
-OPUS = [
-    codec for codec in RTCRtpReceiver.getCapabilities("audio").codecs if "opus" in codec.mimeType
-]
+_AUDIO = RTCRtpReceiver.getCapabilities("audio")
+assert _AUDIO
+OPUS = [codec for codec in _AUDIO.codecs if "opus" in codec.mimeType]
 
 
 class Peer:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import av
 from aiortc import MediaStreamTrack, RTCRtpReceiver
@@ -53,9 +53,9 @@ class Outbound(MediaStreamTrack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._packets: asyncio.Queue[av.Packet] = asyncio.Queue(MAX_WAITING_PACKETS)
+        self._packets: asyncio.Queue[av.Packet[Any]] = asyncio.Queue(MAX_WAITING_PACKETS)
 
-    async def recv(self) -> av.Packet:
+    async def recv(self) -> "av.Packet[Any]":
         return await self._packets.get()
 
     async def run(self, speak: Callable[[], Pcm]) -> NoReturn:

@@ -226,3 +226,78 @@ async def test_noise_is_no_turn():
                 await line.play(pcm)
                 await line.settle()
         assert finals(line) == []
+
+
+@virtually
+async def test_an_accept_phrase_that_a_dead_line_cuts_off_saves_nothing():
+    async with open_rig() as rig, rig.call("en") as line:
+        await exchange(line, "I really love hiking.")
+        await line.play(spoken("Remember this preference.", "en"))
+        line.call.hear = lambda frame: None
+        await line.settle()
+        assert "remember this preference" in finals(line)[-1].lower()
+        assert statuses(rig.db) == ["pending"] and named(line, "confirmation_ambiguous")
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("Don't remember that.", "rejected"), ("Remember this preference.", "pending")],
+)
+@virtually
+async def test_words_just_before_hanging_up_can_erase_but_not_save(words, status):
+    async with open_rig() as rig:
+        async with rig.call("en") as line:
+            await exchange(line, "I really love hiking.")
+            await say(line, words)
+            await line.wait(0.5)
+        await asyncio.sleep(5)
+        assert statuses(rig.db) == [status]
+
+
+@virtually
+async def test_forgetting_a_pending_wish_reaches_the_chat_context():
+    async with open_rig() as rig, rig.call("en") as line:
+        for text in ("I really love hiking.", "Forget that I like hiking.", "What day is it?"):
+            line.call.receive(Say(text=text))
+            await line.settle()
+        assert rig.chat.chats[-1].turns == [("user", "What day is it?")]
+
+
+@virtually
+async def test_a_reply_that_forgetting_overtakes_is_asked_for_again():
+    async with open_rig() as rig, rig.call("en") as line:
+        for text in ("I really love hiking.", "Save this preference.", "What day is it?"):
+            await line.settle()
+            rig.chat.first_token_delay = 2
+            line.call.receive(Say(text=text))
+        await line.wait(0.5)
+        await rig.switchboard.memory.forget_all(OWNER)
+        await line.settle()
+        assert named(line, "reply_finished")[-1].text == "I see."
+        assert "hiking" not in json.dumps(rig.chat.chats[-1].body)
+
+
+@virtually
+async def test_a_short_word_over_the_greeting_is_a_turn():
+    async with open_rig() as rig, rig.call("en") as line:
+        await next_event(line, "announcement_started")
+        await line.play(spoken("Stop.", "en"))
+        await line.settle()
+        assert len(finals(line)) == 1
+
+
+@virtually
+async def test_broken_speech_models_are_reported_once_and_the_call_goes_on(monkeypatch):
+    def broken(*_):
+        raise RuntimeError("private words")
+
+    async with open_rig() as rig, rig.call("en") as line:
+        engines = await rig.switchboard.engines("en")
+        with monkeypatch.context() as patch:
+            patch.setattr(engines.voice, "synthesise", broken)
+            patch.setattr(engines.recognisers.final, "transcribe", broken)
+            await exchange(line, "Hello.")
+        errors = named(line, "error")
+        assert [error.source for error in errors] == ["speech", "hearing"]
+        assert "private" not in str(errors)
+        assert "reply_finished" in await exchange(line, "Good morning.")

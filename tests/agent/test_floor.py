@@ -48,7 +48,7 @@ def speaking(resumable=True):
 def test_a_finished_sentence_is_answered_quickly_and_committed_at_the_first_sound():
     stage = Stage()
     assert stage.hear("finished") + stage.wait(0.24) == ["answer"]
-    assert stage.wait(0.3) == []
+    assert stage.wait(0.4) == []
     assert stage.send(Ready(True)) == ["commit", "play"]
 
 

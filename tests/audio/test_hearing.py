@@ -14,6 +14,7 @@ from audio.pcm import (
     resample,
 )
 from audio.recognition import Recogniser
+from audio.vad import Gate
 from bench.errors import error_rate
 from bench.rig import LONG_REPLY, spoken, workshop
 from bench.room import Room
@@ -91,9 +92,19 @@ async def test_a_second_hearing_does_not_turn_another_word_into_the_phrase():
         ("See this preference.", "en", True),
         ("この設計で保存してほしくない", "ja", False),
         ("この設定で保存した", "ja", False),
+        ("Erase this preference.", "en", False),
         ("Don't see this preference", "en", False),
         ("See this preference, no wait", "en", False),
     ],
 )
 def test_only_a_slip_in_one_word_gets_a_second_hearing(text, lang, worth_it):
     assert bool(lookalikes(text, lang)) == worth_it
+
+
+def test_a_long_silence_does_not_dull_the_ear():
+    def certainty(seconds):
+        gate = Gate()
+        pcm = np.pad(spoken("待ってください。", "ja"), (seconds * HEARING_RATE, 0))
+        return max(gate.push(frame) and gate.probability for frame in frames_of(pcm, HEARING_FRAME))
+
+    assert certainty(40) == pytest.approx(certainty(1), abs=0.02)
