@@ -29,6 +29,8 @@ _SILENT = 1e-3  # the power of a frame at about -80 dB
 _LOUD = 30.0  # and at about -35 dB
 _ALIKE = 0.5
 _REVERBERATION = 0.65  # the share of power left after a frame, in a lively room
+_SOMEONE_ELSE = 0.2  # the share of a frame that must stand above the echo
+_TAKEN = 0.5  # the prediction errs on the loud side
 _HEADROOM = 6.0  # how far an echo's power may exceed the prediction
 
 
@@ -119,11 +121,11 @@ class EchoGuard:
         # A frame that is too quiet teaches as well: the volume may have been turned down.
         if self._played.total[delay] > _LOUD and (alike or total < echo.sum()):
             self._learn(0, delay)
-        stands_out = power > _HEADROOM * echo
-        if power[stands_out].sum() < 0.2 * total:
-            stands_out[:] = False
         # Muting only down to the room's own level leaves no holes to be taken for onsets.
-        mask: Pcm = np.where(stands_out, 1, np.sqrt(np.minimum(1, self._room / (power + 1e-12))))
+        kept = self._room
+        if power[power > _HEADROOM * echo].sum() > _SOMEONE_ELSE * total:
+            kept = np.maximum(kept, power - _TAKEN * echo)  # gently, to spare their consonants
+        mask: Pcm = np.sqrt(np.minimum(1, kept / (power + 1e-12)))
         return mask
 
 

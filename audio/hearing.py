@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -66,7 +66,7 @@ class Recognisers:
     final: Recogniser
     partial: Recogniser
     worker: Worker
-    lookalikes: Callable[[str], Sequence[str]]  # see Recogniser.transcribe
+    lookalikes: Callable[[str], Mapping[str, float]]  # see Recogniser.transcribe
 
 
 class Ear:

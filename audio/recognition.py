@@ -1,6 +1,6 @@
 """Whisper, on a window that fits the speech."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,10 +19,7 @@ _MARGIN = HEARING_RATE
 _SAFE_WINDOW = 10 * HEARING_RATE
 _TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
 _OPENING = 12  # letters that, said again, suggest a loop
-
-# Log-probabilities. A word that was really different fits worse by 2.5 to 10.
-_AS_LIKELY = 2.0
-_PLAUSIBLE = -6.0
+_PLAUSIBLE = -4.0  # a log-probability; a text that fits worse sets no standard for another
 
 
 @dataclass(frozen=True)
@@ -63,12 +60,12 @@ class Recogniser:
         lang: str,
         draft: str = "",
         wanted: Callable[[], bool] = lambda: True,
-        lookalikes: Callable[[str], Sequence[str]] = lambda _: (),
+        lookalikes: Callable[[str], Mapping[str, float]] = lambda _: {},
     ) -> Transcription | None:
         """The words, or None if they stopped being `wanted` on the way.
 
         A `draft` only saves time where it is right. `lookalikes` names what a text may be a
-        mishearing of; one of those replaces the text if it fits the sound about as well.
+        mishearing of; one of those replaces the text if it fits the sound within its leeway.
         Neither is shown to Whisper as a prompt, which it would repeat on noise.
         """
         if not wanted():
@@ -82,9 +79,9 @@ class Recogniser:
             result = self._read(states, len(pcm), lang, result.text, lambda _: not wanted())
         if not wanted():
             return None
-        for other in lookalikes(result.text):
+        for other, leeway in lookalikes(result.text).items():
             own, others = (self._fit(states, lang, text) for text in (result.text, other))
-            if others >= max(own - _AS_LIKELY, _PLAUSIBLE):
+            if others >= max(own, _PLAUSIBLE) - leeway:
                 return replace(result, text=other)
         return result
 

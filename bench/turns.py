@@ -169,7 +169,9 @@ async def sweep_fault(rig: Rig, lang: Lang, offset: float) -> bool:
         settling = asyncio.create_task(line.settle())
         stuck = not (await asyncio.wait([settling], timeout=10))[0]
         settling.cancel()
-        leaked = _own_tasks() - tasks
+        new = _own_tasks() - tasks
+        await line.wait(2)  # Memory's polling comes and goes.
+        leaked = new & _own_tasks()
     *earlier, last = named(line, "reply_finished")
     stale = last.text != _SHORT_REPLY[lang] or not all(reply.interrupted for reply in earlier)
     fault = bool(talked_over or stuck or leaked or stale)

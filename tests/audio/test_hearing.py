@@ -66,7 +66,7 @@ def test_a_model_converted_elsewhere_is_decoded_by_ctranslate2(tmp_path):
             (tmp_path / file.name).symlink_to(file)
     pcm = np.pad(spoken("What day is it today?", "en"), 3200)
     heard = Recogniser(tmp_path, threads=1).transcribe(
-        pcm, "en", lookalikes=lambda _: ["Good night"]
+        pcm, "en", lookalikes=lambda _: {"Good night": 2}
     )
     assert heard.text == "What day is it today?"
 
