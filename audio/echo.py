@@ -17,7 +17,8 @@ LONGEST_DELAY = 60
 _HISTORY = 150
 _SEARCHED = (12, 30)  # a clear echo shows in the short stretch, a murky one in the long
 _LEARNT_FROM = 30
-_ACQUAINTED = 75  # this much speech shows whether there is an echo, and what it is like
+_USUAL_DELAY = 35  # at most
+_ACQUAINTED = 30  # this much speech, once its echo is due, shows what the room is like
 
 _WINDOW = np.sin(np.pi * (np.arange(2 * HEARING_FRAME) + 0.5) / (2 * HEARING_FRAME), dtype="f")
 _BINS = HEARING_FRAME + 1
@@ -70,7 +71,7 @@ class EchoGuard:
             return frame
         spectrum = self._heard.push(frame)
         self._played.push(played)
-        self._loud_frames += bool(self._played.total[0] > _LOUD)
+        self._loud_frames += bool(self._played.total[_USUAL_DELAY] > _LOUD)
         self._likeness[1:] = self._likeness[:-1]
         self._likeness[0] = self._played.harmonics[:LONGEST_DELAY] @ self._heard.harmonics[0]
         self._room = np.minimum(self._room * 1.01 + 1e-9, self._heard.power[:5].mean(axis=0))

@@ -6,6 +6,7 @@ import time
 
 from faster_whisper import WhisperModel
 
+from agent.settings import Settings
 from audio.dictation import dictate
 from audio.languages import LANGUAGES
 from bench.errors import error_rate, units
@@ -18,7 +19,7 @@ def _figures(lang: Lang) -> list[Row]:
     said = [row["text"] for row, _ in clips]
     folder = workshop().library.path(f"whisper-{LANGUAGES[lang].whisper}")
     stock_model, models = (
-        WhisperModel(str(folder), compute_type="int8"),
+        WhisperModel(str(folder), compute_type="int8", cpu_threads=Settings().threads or 0),
         workshop().recognisers(lang),
     )
 

@@ -1,5 +1,6 @@
 """Spoken consent: is it understood, and can an echo fake it?"""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +35,9 @@ _REPLY: dict[Lang, str] = {"en": "I see.", "ja": "なるほど。"}
 _DECISIONS = {"candidate_accepted": "accept", "candidate_rejected": "reject"}
 
 
-def figures(data_dir: Path) -> list[Row]:
-    return [row for lang in LANGS for row in run_virtually(_figures(data_dir, lang))]
+def figures(data_dir: Path) -> Iterator[Row]:
+    for lang in LANGS:
+        yield from run_virtually(_figures(data_dir, lang))
 
 
 async def _figures(data_dir: Path, lang: Lang) -> list[Row]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,7 +15,9 @@ from agent.headless import HeadlessLine
 from agent.settings import Settings
 from agent.switchboard import Switchboard
 from audio.files import read_audio
+from audio.hearing import Recognisers
 from audio.pcm import Pcm
+from audio.synthesis import Voice
 from audio.worker import Worker
 from bench.standins import OpenAIStandIn
 from memory.preferences import Lang
@@ -34,9 +36,25 @@ LONG_REPLY: dict[Lang, str] = {
 }
 
 
+class _Rehearsed:
+    """A voice that synthesises each text once: these calls say the same few, hundreds of times."""
+
+    def __init__(self, voice: Voice) -> None:
+        self._once = lru_cache(maxsize=64)(voice.synthesise)
+
+    def synthesise(self, text: str, speed: float = 1.0) -> Pcm:
+        return self._once(text, speed)
+
+
+class _Workshop(Workshop):
+    def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
+        recognisers, voice = super()._warm_speech(lang)
+        return recognisers, _Rehearsed(voice)
+
+
 @cache
 def workshop() -> Workshop:
-    return Workshop(Settings(), Worker())
+    return _Workshop(Settings(), Worker())
 
 
 @cache

@@ -1,11 +1,13 @@
 """Every figure about memory and consent: `python -m bench.trust [PART...]`."""
 
 import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from bench import checks, consent_audio, consent_text, crash, extraction
-from bench.rig import DATA, print_rows
+from bench.rig import DATA, Row, print_rows
 
-PARTS = {
+PARTS: dict[str, Callable[[Path], Iterable[Row]]] = {
     "extraction": extraction.figures,
     "checks": checks.figures,
     "text": consent_text.figures,
