@@ -90,7 +90,7 @@ class Call:
             self._finish_speech()
         if self._typed and self._floor.user == "quiet":
             text = self._typed.popleft()
-            self._turn = _Turn(text=text, reading=read(text, self._lang, self._dialogue, None))
+            self._turn = _Turn(text=text, reading=read(text, self._lang, self._dialogue))
             self._dispatch(floor.Typed())
         self._dispatch(floor.Tick(self._floor.agent == "silent" and self._something_to_say))
         frame = self._mouth.next_frame()
@@ -142,11 +142,13 @@ class Call:
                 self._show("transcript_partial", text)
             case hearing.Fault(message):
                 self._conversation.emit(Failure(source="hearing", reason="failed", message=message))
-            case hearing.Words(text, doubtful):
+            case hearing.Words(text, doubtful, unclear_ending):
                 self._turn.stopwatch.lap("recognition")
                 if not self._floor.answered:
                     self._turn.text, self._turn.doubtful = text, doubtful
-                    self._turn.reading = read(text, self._lang, self._dialogue, self._mouth.speech)
+                    self._turn.reading = read(
+                        text, self._lang, self._dialogue, self._mouth.speech, unclear_ending
+                    )
                 self._dispatch(floor.Words(self._turn.reading))
                 if self._floor.user == "heard" and not self._floor.answered and text:
                     self._show("transcript_partial", text)

@@ -13,7 +13,7 @@ Sound pauses the agent, and only words cancel it. The agent makes a sound only b
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Reading = Literal["nothing", "backchannel", "finished", "unfinished", "for_memory"]
+Reading = Literal["nothing", "backchannel", "finished", "unclear", "unfinished", "for_memory"]
 
 COMMIT_AFTER = 1.1
 """Seconds of silence: the spec's 1 s, and the moment it takes to notice a sound that ends it."""
@@ -21,6 +21,7 @@ COMMIT_AFTER = 1.1
 # Seconds of silence before the words count as final, and before the answer may be heard.
 PATIENCE: dict[Reading, tuple[float, float]] = {
     "finished": (0.2, 0.6),
+    "unclear": (0.2, COMMIT_AFTER),  # it reads as finished, but its last word may be misheard
     "backchannel": (0.4, 0.7),
     "unfinished": (0.7, COMMIT_AFTER),
     "for_memory": (COMMIT_AFTER, COMMIT_AFTER),  # "…no, wait" may still come

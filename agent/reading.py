@@ -10,7 +10,13 @@ _NEARLY_ASKED = 0.6  # seconds; a "yes" this near the end of a question is its a
 _FRAGMENT = 20  # characters
 
 
-def read(text: str, lang: Lang, dialogue: Dialogue, over: Speech | None) -> Reading:
+def read(
+    text: str,
+    lang: Lang,
+    dialogue: Dialogue,
+    over: Speech | None = None,
+    unclear_ending: bool = False,
+) -> Reading:
     """`over` is what the agent has paused, or has yet to start, for these words."""
     if not text:
         return "nothing"
@@ -24,7 +30,9 @@ def read(text: str, lang: Lang, dialogue: Dialogue, over: Speech | None) -> Read
         return "backchannel"
     # "Don't…" must be heard together with the phrase that may follow it.
     fragment = dialogue.awaiting_consent and len(text) < _FRAGMENT
-    return "unfinished" if fragment or is_unfinished(text, lang) else "finished"
+    if fragment or is_unfinished(text, lang):
+        return "unfinished"
+    return "unclear" if unclear_ending else "finished"
 
 
 def _nearly_asked(speech: Speech) -> bool:

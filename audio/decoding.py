@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Protocol
 
 import ctranslate2
@@ -33,6 +34,7 @@ class Decoded:
     tokens: list[int]
     confidence: float
     no_speech: float
+    scores: Sequence[float] = ()  # each token's log-probability, if the decoder gives them
 
 
 class Decoder(Protocol):
@@ -74,7 +76,7 @@ class StepDecoder:
         no_speech = float(
             np.exp(_log_softmax(self._run(inputs, task.prompt[:1], 0))[0, task.no_speech])
         )
-        fed, unfed, tokens, total = 1, task.prompt[1:], list[int](), 0.0
+        fed, unfed, tokens, scores = 1, task.prompt[1:], list[int](), list[float]()
         while len(tokens) < most and not give_up(tokens):
             guesses = _continuation(draft, tokens)
             logits = self._run(inputs, [*unfed, *guesses], fed)[len(unfed) - 1 :, : task.end + 1]
@@ -83,15 +85,15 @@ class StepDecoder:
             fed += len(unfed)
             for row, guess in zip(logits, [*guesses, None], strict=True):
                 token = int(row.argmax())
-                total += float(_log_softmax(row)[token])
+                scores.append(float(_log_softmax(row)[token]))
                 if token == task.end:
-                    return Decoded(tokens, total / (len(tokens) + 1), no_speech)
+                    return Decoded(tokens, fmean(scores), no_speech, scores[:-1])
                 tokens.append(token)
                 if token != guess:
                     break
                 fed += 1
             unfed = tokens[-1:]
-        return Decoded(tokens, total / max(1, len(tokens)), no_speech)
+        return Decoded(tokens, fmean(scores or [0]), no_speech, scores)
 
     def fit(self, states: Pcm, task: Task, tokens: list[int]) -> float:
         inputs = self._attend_to(states)

@@ -51,6 +51,7 @@ class Words:
 
     text: str
     doubtful: bool  # a voice in it, or just before it, was cut off or could not be made out
+    unclear_ending: bool
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Ear:
         self._reported: Phase = "quiet"
         self._sound_age = self._since_voice = 0
         self._partial_at = _FIRST_PARTIAL
-        self._words_due = self._doubtful = False
+        self._words_due = self._doubtful = self._unclear_ending = False
         self._utterance = Utterance(LANGUAGES[lang].space)
 
     def clear(self) -> None:
@@ -142,7 +143,7 @@ class Ear:
                 await self._recognise(self._utterance, piece)
             if self._words_due:
                 self._words_due = False
-                self._report(Words(self._utterance.text, self._doubtful))
+                self._report(Words(self._utterance.text, self._doubtful, self._unclear_ending))
             elif self._reported == "voice" and self._partial_is_due():
                 await self._glance(self._utterance)
 
@@ -185,6 +186,7 @@ class Ear:
         if wanted():
             text = credible_text(heard, piece.voice) if heard else ""
             self._doubtful |= not text
+            self._unclear_ending = bool(heard and heard.unclear_ending)
             utterance.settle(piece, text)
 
     async def _run(self, job: Callable[[], T]) -> T | None:

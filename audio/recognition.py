@@ -1,5 +1,7 @@
 """Whisper, on a window that fits the speech."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +21,7 @@ _MARGIN = HEARING_RATE
 _SAFE_WINDOW = 10 * HEARING_RATE
 _TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
 _OPENING = 12  # letters that, said again, suggest a loop
+_WORDY = re.compile(r"[\w\ufffd]")  # a token may be only part of a character
 _PLAUSIBLE = -4.0  # a log-probability; a text that fits worse sets no standard for another
 
 
@@ -28,6 +31,7 @@ class Transcription:
     confidence: float  # the mean log-probability of its tokens
     no_speech: float  # Whisper's own probability that nobody spoke
     runaway: bool  # it went on for longer than the speech could have
+    unclear_ending: bool  # its last word is more likely wrong than right
 
     @property
     def suspect(self) -> bool:
@@ -116,8 +120,14 @@ class Recogniser:
             lambda so_far: give_up(decode(so_far)),
         )
         text = decode(decoded.tokens).replace("\ufffd", "").strip()
+        scored = zip(decoded.tokens, decoded.scores, strict=False)
+        of_words = [score for token, score in scored if _WORDY.search(decode([token]))]
         return Transcription(
-            text, decoded.confidence, decoded.no_speech, len(decoded.tokens) >= most
+            text,
+            decoded.confidence,
+            decoded.no_speech,
+            runaway=len(decoded.tokens) >= most,
+            unclear_ending=bool(of_words) and of_words[-1] < math.log(0.5),
         )
 
     def _fit(self, states: Pcm, lang: str, text: str) -> float:
