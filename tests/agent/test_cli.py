@@ -123,7 +123,8 @@ def test_a_mistake_in_a_scenario_is_named(tmp_path, step, named):
 
 @virtually
 async def test_a_windows_scenario_runs_and_reports_what_was_forbidden_or_never_came(tmp_path):
-    text = '[[steps]]\ntype = "Hi"\nforbid = ["reply_started"]\n[[steps]]\nafter = "candidate_expired"\n'
+    text = '[[steps]]\ntype = "Hi"\nforbid = ["reply_started"]\n'
+    text += '[[steps]]\nafter = "candidate_expired"\n'
     (tmp_path / "S.TOML").write_text(text, "utf-8-sig", newline="\r\n")
     async with open_rig() as rig, rig.call("en") as line:
         forbidden, missed = await perform(load_script(tmp_path / "S.TOML"), line, {})
