@@ -109,7 +109,7 @@ class EchoGuard:
     def _learn(self, age: int, delay: int) -> None:
         heard = np.add.reduceat(self._heard.power[age], _BAND_STARTS)
         source = np.add.reduceat(self._source(age, delay), _BAND_STARTS)
-        self._ratios.append(heard / (source + np.float32(_SILENT)))
+        self._ratios.append(np.divide(heard, source + _SILENT, dtype=np.float32))
         self._strength = np.median(self._ratios, axis=0)
 
     def _mask(self, delay: int) -> Pcm:

@@ -99,6 +99,7 @@ class _Silero:
         self._samples = silence(self._CONTEXT)
         self._recent: deque[Pcm] = deque(maxlen=self._RECENT)
         self._probability = 0.0
+        self._idle = 0
         self._refresh()
 
     def push(self, frame: Pcm) -> float:

@@ -23,8 +23,9 @@ class Weights:
         entry = self._index[f"model.{name}"]
         raw = np.array(self._data[slice(*entry["data_offsets"])])
         if entry["dtype"] == "BF16":  # the upper half of a float32
-            return (raw.view("<u2").astype("<u4") << 16).view("<f4").reshape(entry["shape"])
-        return raw.view(np.float32).reshape(entry["shape"])
+            raw = raw.view("<u2").astype("<u4") << 16
+        tensor: Tensor = raw.view(np.float32).reshape(entry["shape"])
+        return tensor
 
     def __contains__(self, name: str) -> bool:
         return f"model.{name}" in self._index
