@@ -131,7 +131,7 @@ def _react(floor: Floor, event: Event, now: float) -> Step:
     match event:
         case Sound(voice):
             return _yield_to(floor, voice)
-        case Lull(silent_for):
+        case Lull(silent_for) if floor.user == "sounding":
             return replace(floor, user="recognising", silent_since=now - silent_for), ()
         case Words(reading) if floor.user == "recognising":
             floor = replace(floor, user="heard", reading=reading)

@@ -144,7 +144,7 @@ def test_in_any_order_the_agent_never_talks_over_the_user_and_never_gets_stuck(s
         if not isinstance(event, Typed) or stage.floor.user == "quiet":
             stage.send(event)
         assert stage.floor.agent != "speaking" or stage.floor.user == "quiet"
-    stage.send(Held(False), Lull(0), Words("finished"), Ready(True))
+    stage.send(Held(False), Sound(True), Lull(0), Words("finished"), Ready(True))
     stage.wait(1.2)
     stage.send(Ready(True))
     assert (stage.floor.user, stage.floor.agent) == ("quiet", "speaking")
