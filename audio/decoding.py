@@ -18,7 +18,7 @@ import numpy as np
 from audio.onnx import open_session
 from audio.pcm import Pcm
 
-_NEAR, _STRIDE = 300, 6  # see StepDecoder._attend_to
+_NEAR, _STRIDE = 400, 4  # see StepDecoder._attend_to
 _GUESSED = 4  # tokens of a draft that are checked in one step
 
 
