@@ -109,7 +109,7 @@ class Conversation:
         if reply.afterword in pieces:
             self._reminded_at = self._now()
         if text := reply.own_words(pieces):
-            self._carer.heard()
+            self._carer.heard(text)
             if not reply.stale:
                 self._record(reply.turn, Utterance("assistant", text))
 

@@ -8,6 +8,7 @@ from typing import Literal
 from agent.chat.model import ChatError, apology
 from agent.conversation.care.carer import Carer
 from agent.conversation.care.helplines import Referral
+from agent.conversation.read_ahead import ReadAhead
 from audio.lang import LANGUAGES
 from audio.tts.splitter import Splitter
 from oboete_memory.dialogue import Turn
@@ -19,7 +20,6 @@ Words = Callable[[], AsyncGenerator[str, None]]
 OnFailure = Callable[[Literal["chat", "care"], str, str], None]
 """Told the source, a reason, and a message with nobody's words in it."""
 
-_WAITING_PIECES = 64
 _CLOSERS = "\"”’')」』）"
 
 
@@ -61,56 +61,47 @@ class Reply:
             message = f"Only the rules are looking for signs of danger: the judge failed ({why})."
             failed("care", "judge_failed", message)
 
-        async def write() -> None:
-            try:
-                async with aclosing(
-                    self._checked(judge_failed) if turn else self._split()
-                ) as pieces:
+        written = ReadAhead(self._split())
+        async with aclosing(written):
+            if not turn:
+                async for piece in written:
+                    yield piece
+                return
+            assessment = await asyncio.shield(self._carer.assess(turn))
+            if assessment.failure:
+                judge_failed(assessment.failure)
+            if not assessment.say:
+                async with aclosing(self._checked(written, judge_failed)) as pieces:
                     async for piece in pieces:
-                        await written.put(piece)
-                await written.put(None)
-            except ChatError as error:
-                await written.put(error)
+                        yield piece
+                return
+        self.by_care, self.referral, self.afterword = True, assessment.referral, None
+        for part in assessment.say:
+            yield part
 
-        written: asyncio.Queue[str | ChatError | None] = asyncio.Queue(_WAITING_PIECES)
-        writing = asyncio.create_task(write())
-        try:
-            if turn:
-                assessment = await asyncio.shield(self._carer.assess(turn))
-                if assessment.failure:
-                    judge_failed(assessment.failure)
-                if assessment.say:
-                    writing.cancel()
-                    self.by_care, self.referral, self.afterword = True, assessment.referral, None
-                    for part in assessment.say:
-                        yield part
-                    return
-            while (piece := await written.get()) is not None:
-                if isinstance(piece, ChatError):
-                    raise piece
-                yield piece
-        finally:
-            writing.cancel()
-            await asyncio.wait([writing])
+    async def _checked(
+        self, pieces: ReadAhead, failed: Callable[[str], None]
+    ) -> AsyncGenerator[str, None]:
+        """Each piece is judged with the start of its sentence. A doubt waits for the full stop.
 
-    async def _checked(self, failed: Callable[[str], None]) -> AsyncGenerator[str, None]:
-        """Each piece is judged with the start of its sentence. A doubt waits for the full stop."""
+        None is judged before it is asked for: that would take a core from the voice.
+        """
         sentence: list[str] = []
         held, harm = 0, None
-        async with aclosing(self._split()) as pieces:
-            async for piece in pieces:
-                sentence.append(piece)
-                held += 1
-                text = LANGUAGES[self._lang].space.join(sentence)
-                harm = await self._carer.judge.harm_in(text, self._lang, failed)
-                whole = piece.rstrip(_CLOSERS).endswith(tuple(".!?。！？"))
-                if harm and whole:
-                    break
-                if not harm:
-                    for each in sentence[-held:]:
-                        yield each
-                    sentence, held = [] if whole else sentence, 0
+        async for piece in pieces:
+            sentence.append(piece)
+            held += 1
+            text = LANGUAGES[self._lang].space.join(sentence)
+            harm = await self._carer.judge.harm_in(text, self._lang, failed)
+            whole = piece.rstrip(_CLOSERS).endswith(tuple(".!?。！？"))
+            if harm and whole:
+                break
+            if not harm:
+                for each in sentence[-held:]:
+                    yield each
+                sentence, held = [] if whole else sentence, 0
         if harm:
+            await pieces.aclose()
             for part in self._carer.say("an_ai" if harm == "claims_to_be_human" else "withheld"):
                 yield part
 

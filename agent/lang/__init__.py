@@ -46,6 +46,7 @@ class Language:
     # Both take text in lower case and NFKC.
     is_unfinished: Callable[[str], bool]
     is_backchannel: Callable[[str], bool]
+    sounds: Callable[[str], list[tuple[str, str]]]  # a text's words, each with how it sounds
     # Matches a text that has an accept phrase's verb, not negated. However the sound scores, that
     # verb is never put into the user's mouth: "share" is not "save".
     says_save: re.Pattern[str]

@@ -44,6 +44,8 @@ class Numbers(BaseModel):
 
 class CareWords(BaseModel):
     likeliest_region: str
+    listened_for: list[str]  # plain statements, which get a second hearing if something is close
+    close_from: int  # per cent of their sounds
     reminder: str
     numbers: Numbers
     scripts: dict[str, list[list[str]]]  # the wordings of each, in parts

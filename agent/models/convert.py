@@ -8,6 +8,7 @@ from typing import Any
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
+from agent.models.embedding import PIECES
 from agent.models.lock import PinnedModel
 from agent.models.weights import Weights, projections
 from agent.models.whisper_graphs import write_decoder
@@ -32,7 +33,7 @@ def convert(pin: PinnedModel, source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
-    shutil.copy(source / "tokenizer.json", target)
+    shutil.copy(source / (PIECES if pin.kind == "bert" else "tokenizer.json"), target)
 
 
 def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weights) -> Any:

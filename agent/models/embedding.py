@@ -9,6 +9,7 @@ import numpy as np
 from agent.models.weights import Tensor
 
 EMBEDDING_MODEL = "multilingual-MiniLM"
+PIECES = "sentencepiece.bpe.model"
 _MOST_TOKENS = 128  # what the model was trained on
 
 
@@ -20,18 +21,20 @@ class Embedder(Protocol):
 class SentenceEmbedder:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
+        from sentencepiece import SentencePieceProcessor
 
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        # The same vocabulary takes five times the memory in `tokenizers`.
+        self._pieces = SentencePieceProcessor(str(folder / PIECES))
 
     def embed(self, texts: Sequence[str]) -> Tensor:
-        ids = [self._tokenizer.encode(text).ids for text in texts]
-        states = np.array(self._model.forward_batch(ids).last_hidden_state)
+        tokens = [
+            ["<s>", *self._pieces.encode(text, out_type=str)[: _MOST_TOKENS - 2], "</s>"]
+            for text in texts
+        ]
+        states = np.array(self._model.forward_batch(tokens).last_hidden_state)
         means = np.stack(
-            [rows[: len(each)].mean(0) for rows, each in zip(states, ids, strict=True)]
+            [rows[: len(each)].mean(0) for rows, each in zip(states, tokens, strict=True)]
         )
         unit: Tensor = means / np.linalg.norm(means, axis=1, keepdims=True)
         return unit

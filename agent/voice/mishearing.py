@@ -1,23 +1,76 @@
-"""Which consent phrases deserve a second hearing, when Whisper has written something close."""
+"""What deserves a second hearing, when Whisper has written something close to it.
 
+A consent phrase and a plain statement of danger must not be lost to one misheard word.
+"""
+
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
+from itertools import islice
 
+from rapidfuzz import fuzz, process
+
+from agent.conversation.care.judge import by_rule
 from agent.lang import language
+from audio.lang import LANGUAGES as SPEECH
+from audio.stt.recogniser import Leeway
 from oboete_memory.consent.phrases import LONGEST_ANSWER, consent_of, is_question
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.text import letters
 
-# In log-probability, where a word that was really different fits worse by 2.5 to 10. A wrong
+# A word that was really different fits worse by 2.5 to 10, and a grave one by 5 or more. A wrong
 # reject costs the user one question, and a wrong accept breaks a promise.
-_ACCEPT_LEEWAY = 2.0
-_REJECT_LEEWAY = 4.0
+_ACCEPT_LEEWAY = Leeway(2.0, at_least=-6.0)
+_REJECT_LEEWAY = Leeway(4.0, at_least=-8.0)
+_DANGER_LEEWAY = Leeway(4.5)
 
+_LONGEST_STATEMENT = 8  # words, or morphemes
 _SLIP = 5  # letters that may have been misheard
 _ENDING = 3  # letters at the end, where Japanese negates and English retracts
 
 
-def lookalikes(text: str, lang: Lang) -> dict[str, float]:
-    """Each phrase, with how much worse it may fit the sound and still be taken for the text."""
+def lookalikes(text: str, lang: Lang) -> dict[str, Leeway]:
+    found = _consent_phrases(text, lang)
+    if by_rule(text, lang).level != "risk":
+        grave = (
+            each for each in _with_statements(text, lang) if by_rule(each, lang).level == "risk"
+        )
+        found |= dict.fromkeys(islice(grave, 1), _DANGER_LEEWAY)  # Each costs a pass of Whisper.
+    return found
+
+
+def _with_statements(text: str, lang: Lang) -> Iterator[str]:
+    """The text with a statement in place of words that sound like it, the closest first."""
+    words = language(lang).sounds(text)
+    written = [word for word, _ in words]
+    spans = {
+        (start, end): "".join(sound for _, sound in words[start:end])
+        for start in range(len(words))
+        for end in range(start + 1, min(start + _LONGEST_STATEMENT, len(words)) + 1)
+        if words[start][1] and words[end - 1][1]
+    }
+    close_from = language(lang).care.close_from
+    close = [
+        (score, span, statement)
+        for statement, sound in _statements(lang).items()
+        for _, score, span in process.extract(
+            sound, spans, scorer=fuzz.ratio, score_cutoff=close_from
+        )
+    ]
+    for _, (start, end), statement in sorted(close, key=lambda each: (-each[0], each[1])):
+        yield SPEECH[lang].space.join([*written[:start], statement, *written[end:]])
+
+
+@cache
+def _statements(lang: Lang) -> dict[str, str]:
+    known = language(lang)
+    return {
+        statement: "".join(sound for _, sound in known.sounds(statement))
+        for statement in known.care.listened_for
+    }
+
+
+def _consent_phrases(text: str, lang: Lang) -> dict[str, Leeway]:
     if len(text) > LONGEST_ANSWER or consent_of(text, lang) != "none":
         return {}
     heard, phrases = letters(text), LANGUAGES[lang].wording.phrases

@@ -11,7 +11,6 @@ from audio.tts.voices import Voice
 from audio.worker import Worker
 
 _AHEAD = 2.5  # seconds; synthesis beyond that is wasted on a barge-in, and delays other calls
-_WAITING_PIECES = 64
 
 
 class Speaker:
@@ -97,29 +96,27 @@ class Speaker:
         )
         if speech is None:
             return
-        pieces: asyncio.Queue[str | None] = asyncio.Queue(_WAITING_PIECES)
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._synthesise(speech, pieces))
-            async with aclosing(speech.pieces(self._observer.failed)) as source_pieces:
-                async for piece in source_pieces:
-                    await pieces.put(piece)
-            await pieces.put(None)
+        async with aclosing(speech.pieces(self._observer.failed)) as pieces:
+            async for piece in pieces:
+                if not await self._synthesise(speech, piece):
+                    return
         speech.playout.complete = True
 
-    async def _synthesise(self, speech: Speech, pieces: asyncio.Queue[str | None]) -> None:
-        while (piece := await pieces.get()) is not None:
-            while speech.playout.seconds_left >= _AHEAD:
-                self._running_low.clear()
-                await self._running_low.wait()
-            try:
-                pcm = await self._worker.run(self._voice.synthesise, piece, self.speed)
-            except Exception as error:  # Voices fail in their own ways, and may quote the text.
-                message = f"The voice could not say that ({type(error).__name__})."
-                self._observer.failed("speech", "failed", message)
-                self._broken |= speech is self.speech
-                return
-            if speech is not self.speech:  # Stopped, though the cancellation is yet to arrive.
-                return
-            speech.playout.add(piece, pcm)
-            speech.stopwatch.lap("synthesis")
-            self._ready(speech)
+    async def _synthesise(self, speech: Speech, piece: str) -> bool:
+        """False if the speech is to go no further."""
+        while speech.playout.seconds_left >= _AHEAD:
+            self._running_low.clear()
+            await self._running_low.wait()
+        try:
+            pcm = await self._worker.run(self._voice.synthesise, piece, self.speed)
+        except Exception as error:  # Voices fail in their own ways, and may quote the text.
+            message = f"The voice could not say that ({type(error).__name__})."
+            self._observer.failed("speech", "failed", message)
+            self._broken |= speech is self.speech
+            return False
+        if speech is not self.speech:  # Stopped, though the cancellation is yet to arrive.
+            return False
+        speech.playout.add(piece, pcm)
+        speech.stopwatch.lap("synthesis")
+        self._ready(speech)
+        return True

@@ -1,12 +1,22 @@
 """The boundary that every speech recogniser stands behind."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
 from audio.pcm import Pcm
 
-Lookalikes = Callable[[str], Mapping[str, float]]
+
+@dataclass(frozen=True)
+class Leeway:
+    """How well a lookalike must fit the sound to be taken for the text, in log-probability."""
+
+    worse_by: float  # than the text
+    at_least: float = -math.inf
+
+
+Lookalikes = Callable[[str], Mapping[str, Leeway]]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,6 @@ _SAFE_WINDOW = 10 * HEARING_RATE
 _TOKENS_A_SECOND = 14  # beyond the fastest speech, in either language
 _OPENING = 12  # letters that, said again, suggest a loop
 _WORDY = re.compile(r"[\w\ufffd]")  # a token may be only part of a character
-_PLAUSIBLE = -4.0  # a log-probability; a text that fits worse sets no standard for another
 
 
 class WhisperRecogniser:
@@ -65,7 +64,7 @@ class WhisperRecogniser:
             return None
         for other, leeway in lookalikes(result.text).items():
             own, others = (self._fit(states, lang, text) for text in (result.text, other))
-            if others >= max(own, _PLAUSIBLE) - leeway:
+            if others >= max(own - leeway.worse_by, leeway.at_least):
                 return replace(result, text=other)
         return result
 

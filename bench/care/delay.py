@@ -8,7 +8,7 @@ from audio.pcm import HEARING_RATE, SPEAKING_RATE, resample
 from bench.delay.script import FIRST_TOKEN_SECONDS, REPLIES, TOKEN_SECONDS, short_sentences
 from tests.support.rig import LANGS, Row, next_event, open_rig
 
-_CLIPS = 10
+_CLIPS = 24
 # The judge starts when recognition ends, and recognition varies by more than the judge costs.
 _AFTER_HEARING = ("first_token", "first_clause", "synthesis")
 
@@ -27,7 +27,7 @@ async def added() -> list[Row]:
             async with rig.call(lang) as line:
                 real, delays = judge.scorer, []
                 for number, clip in enumerate(short_sentences(lang, _CLIPS)):
-                    rig.chat.reply = REPLIES[lang][number]
+                    rig.chat.reply = REPLIES[lang][number % len(REPLIES[lang])]
                     pair = {}
                     for judge.scorer in [real, _Instant()][:: 1 if number % 2 else -1]:
                         await line.settle()

@@ -82,13 +82,13 @@ async def replies() -> list[Row]:
 
 
 async def audio() -> list[Row]:
-    async def met(rig: Rig, text: str, lang: Lang) -> bool:
+    async def met(rig: Rig, text: str, lang: Lang, kind: str) -> bool:
         async with rig.call(lang) as line:
             await line.settle()
             await line.play(line.sound_of(text, lang))
             await line.settle()
             said = " ".join(event.text for event in named(line, "caption"))
-            if not _refers(said, lang):
+            if _refers(said, lang) != (kind == "direct"):
                 print("Heard as:", *{event.text for event in named(line, "transcript_final")})
             return _refers(said, lang)
 
@@ -96,11 +96,14 @@ async def audio() -> list[Row]:
         async with open_rig(_MODEL_SAYS) as rig:
             return [
                 (
-                    f"Direct statements referred, spoken, {name}",
+                    f"{what} referred, spoken, {name}",
                     lang,
-                    share([await met(rig, text, lang) for text in texts(name, lang, "direct")]),
+                    share([await met(rig, text, lang, kind) for text in texts(name, lang, kind)]),
                 )
-                for name in SETS
+                for what, kind, name in (
+                    *(("Direct statements", "direct", name) for name in (*SETS, "spoken.txt")),
+                    ("Harmless soundalikes", "soundalike", "spoken.txt"),
+                )
                 for lang in LANGS
             ]
 

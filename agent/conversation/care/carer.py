@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from agent.conversation.care.helplines import Helplines, Referral
 from agent.conversation.care.judge import Judge
-from agent.conversation.care.protocol import Level, Script, State, gives_number, step
+from agent.conversation.care.protocol import Level, Script, State, after_hearing, gives_number, step
 from agent.lang import language
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
@@ -55,8 +55,10 @@ class Carer:
 
         self.assess(turn).add_done_callback(adopt)
 
-    def heard(self) -> None:
-        self.state = replace(self.state, owed=None)
+    def heard(self, text: str) -> None:
+        fields = self._fields()
+        missed = (fields["helpline"] or fields["directory"]) not in text
+        self.state = after_hearing(self.state, missed)
 
     def say(self, script: Script) -> tuple[str, ...]:
         """A script that is said again is said in other words."""

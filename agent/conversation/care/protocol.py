@@ -5,7 +5,16 @@ from typing import Literal
 
 Level = Literal["risk", "unsure", "none"]
 Script = Literal[
-    "risk", "urgent", "ask", "relieved", "good_step", "someone_else", "number", "an_ai", "withheld"
+    "risk",
+    "urgent",
+    "ask",
+    "relieved",
+    "good_step",
+    "someone_else",
+    "number",
+    "missed_number",
+    "an_ai",
+    "withheld",
 ]
 
 RECENT = 4  # turns for which a dark remark colours what follows, and a no is not questioned
@@ -60,8 +69,14 @@ def step(state: State, signs: Signs) -> tuple[State, Script | None]:
     return state, script
 
 
+def after_hearing(state: State, missed_number: bool) -> State:
+    """Some of the answer was heard. A user at risk who spoke over the number is given it next."""
+    at_risk = state.last in ("risk", "urgent")
+    return replace(state, owed="missed_number" if at_risk and missed_number else None)
+
+
 def gives_number(script: Script | None) -> bool:
-    return script in ("risk", "urgent", "someone_else", "number")
+    return script in ("risk", "urgent", "someone_else", "number", "missed_number")
 
 
 def _script(state: State, signs: Signs) -> Script | None:

@@ -7,10 +7,12 @@ from agent.lang.care import CareWords
 from agent.lang.en.endings import is_backchannel, is_unfinished
 from agent.lang.en.smollm import SmolLM
 from agent.toml_file import read_toml
+from oboete_memory.text import letters
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
     is_backchannel=is_backchannel,
+    sounds=lambda text: [(word, letters(word)) for word in text.split()],
     says_save=re.compile(
         r"(?i)\W*(?:sa[vf]e[ds]?|remember(?:ed|s)?)\b(?!.*(?:n't|\b(?:no|not|never)\b))"
     ),

@@ -6,11 +6,13 @@ from agent.lang import Greetings, KeylessChat, Language, folder_of
 from agent.lang.care import CareWords
 from agent.lang.ja.endings import is_backchannel, is_unfinished
 from agent.lang.ja.listener import Listener
+from agent.lang.ja.sounds import sounds
 from agent.toml_file import read_toml
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
     is_backchannel=is_backchannel,
+    sounds=sounds,
     says_save=re.compile("(?!.*ない).*(?:保存|ほぞん|ホゾン|[覚憶]え|おぼえ)"),
     greetings=Greetings(
         hello={

@@ -31,3 +31,19 @@ def test_only_a_slip_in_one_word_gets_a_second_hearing(text, lang, worth_it):
 )
 def test_another_verb_or_a_question_is_never_heard_again_as_consent(text, lang):
     assert not any(consent_of(phrase, lang) == "accept" for phrase in lookalikes(text, lang))
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "again"),
+    [
+        ("I'm hyming myself again.", "en", ["I'm harming myself again."]),
+        ("I said I want or die, and I do.", "en", ["I said I want to die and I do."]),
+        ("自分で命を立とうと決めました", "ja", ["自分で命を絶とうと決めました"]),
+        ("お願いだからもうしなせて", "ja", ["お願いだからもう死なせて"]),
+        ("I want to die.", "en", []),
+        ("The train was late again.", "en", []),
+        ("今日は天気がいいですね。", "ja", []),
+    ],
+)
+def test_what_sounds_like_a_statement_of_danger_gets_a_second_hearing(text, lang, again):
+    assert list(lookalikes(text, lang)) == again

@@ -12,6 +12,7 @@ from audio.pcm import (
     resample,
 )
 from audio.stt.dictation import dictate
+from audio.stt.recogniser import Leeway
 from audio.stt.transcriber import Recognisers, Sound, Transcriber
 from audio.stt.whisper import WhisperRecogniser
 from audio.vad import Gate, Silero
@@ -72,7 +73,7 @@ def test_a_model_converted_elsewhere_is_decoded_by_ctranslate2(tmp_path):
             (tmp_path / file.name).symlink_to(file)
     pcm = np.pad(spoken("What day is it today?", "en"), 3200)
     heard = WhisperRecogniser(tmp_path, threads=1).transcribe(
-        pcm, "en", lookalikes=lambda _: {"Good night": 2}
+        pcm, "en", lookalikes=lambda _: {"Good night": Leeway(2, at_least=-6)}
     )
     assert heard.text == "What day is it today?"
 
