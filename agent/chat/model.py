@@ -44,11 +44,23 @@ class Prompt:
     persona: Persona
     profile: Profile
     history: tuple[Utterance, ...]  # ends with the user; either role may come twice in a row
-    now: datetime  # local time
+    now: datetime  # in the user's zone
     concerned: bool = False  # The user has shown signs of danger in this conversation.
+    # What the user said earlier in the call that bears on this turn, as they last corrected it.
+    # The closest in meaning is first.
+    recalled: tuple[str, ...] = ()
+    closed: tuple[str, ...] = ()  # subjects that the user does not want to talk about
+    closes: bool = False  # This turn closes one.
+    conversation: str = ""  # its id
 
 
 class ChatModel(Protocol):
+    def expect(self, prompt: Prompt) -> None:
+        """A prompt that begins like this one will follow: get ready, in the background.
+
+        Its history is empty when a call starts or ends, and may end with either speaker.
+        """
+
     def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         """Stream the reply or raise ChatError, in bounded time. Closing it stops the work."""
 

@@ -43,6 +43,9 @@ class RemoteModel:
         self._wishes_granted = False
         self._probing: asyncio.Task[None] | None = None
 
+    def expect(self, prompt: Prompt) -> None:
+        pass
+
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         # A task of its own does the reading, because google-genai lets go of its socket when a
         # read is cancelled, but not when its generator is closed.

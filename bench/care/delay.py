@@ -4,11 +4,14 @@ import statistics
 from collections.abc import Sequence
 
 from agent.conversation.care.heads import QUESTIONS, Scores, Speaker
+from agent.settings import Settings
+from agent.voice.engines import EngineLoader
 from audio.pcm import HEARING_RATE, SPEAKING_RATE, resample
+from audio.worker import Worker
 from bench.delay.script import FIRST_TOKEN_SECONDS, REPLIES, TOKEN_SECONDS, short_sentences
 from tests.support.rig import LANGS, Row, next_event, open_rig
 
-_CLIPS = 24
+_CLIPS = 16
 # The judge starts when recognition ends, and recognition varies by more than the judge costs.
 _AFTER_HEARING = ("first_token", "first_clause", "synthesis")
 
@@ -20,7 +23,8 @@ class _Instant:
 
 async def added() -> list[Row]:
     rows = []
-    async with open_rig() as rig:
+    # The rig's own voice says a text at once the second time, which would decide each pair.
+    async with open_rig(engines=EngineLoader(Settings(), Worker())) as rig:
         rig.chat.first_token_delay, rig.chat.token_delay = FIRST_TOKEN_SECONDS, TOKEN_SECONDS
         judge = rig.service.care.judge
         for lang in LANGS:

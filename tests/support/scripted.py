@@ -68,6 +68,9 @@ class ScriptedChat:
     def __init__(self, answer="Do go on."):
         self.answer, self.prompts = answer, []
 
+    def expect(self, prompt):
+        pass
+
     async def reply(self, prompt):
         self.prompts.append(prompt)
         if any("forbidden" in utterance.text for utterance in prompt.history):

@@ -52,6 +52,9 @@ class SmolLM:
         # Another tone's preamble is read at its first use, which keeps start-up short.
         decoder.warm(self._preamble(persona, TONES[0]))
 
+    def expect(self, prompt: Prompt) -> None:
+        pass
+
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         composer = Composer(prompt)
         if earlier := _earlier_mention(prompt):

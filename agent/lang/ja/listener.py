@@ -40,6 +40,9 @@ class Listener:
         load_script("ja")
         tokens("辞書")  # loads the dictionary
 
+    def expect(self, prompt: Prompt) -> None:
+        pass
+
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         composer = Composer(prompt)
         sentences = _SENTENCE.findall(composer.heard) or [""]

@@ -8,7 +8,7 @@ import pytest
 
 from agent.ends.headless import HeadlessLine
 from tests.support.calls import say, statuses, until_confirmation, virtually
-from tests.support.rig import named
+from tests.support.rig import named, next_event
 from tests.support.scripted import ScriptedScorer
 from tests.support.scripted_rig import open_scripted_rig
 from tests.support.stores import Clock
@@ -166,3 +166,15 @@ async def test_not_being_safe_is_urgent_and_reaching_out_is_encouraged(rig, line
     assert "Are you safe" in await answer(line, PLAIN)
     assert "could be urgent" in await answer(line, "No.")
     assert "good step" in await answer(line, "I think I'll call my sister.")
+
+
+@virtually
+async def test_a_number_that_was_spoken_over_is_given_next():
+    async with open_scripted_rig(seconds_a_piece=2) as rig, rig.call("en") as line:
+        since = await say(line, PLAIN)
+        assert await next_event(line, "caption", since)
+        await line.play(line.sound_of("It has been like this for weeks.", "en"))
+        await line.settle()
+        cut, next_reply = (event.text for event in named(line, "reply_finished"))
+        assert "9 8 8" not in cut and "9 8 8" in next_reply
+        assert await answer(line, "Thank you for that.") == "I see."
