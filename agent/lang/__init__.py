@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from agent.lang.care import CareWords
+from agent.lang.listening import Listening
 
 if TYPE_CHECKING:
     from agent.chat.decoder import Decoder
@@ -52,6 +53,7 @@ class Language:
     says_save: re.Pattern[str]
     greetings: Greetings
     care: CareWords
+    listening: Listening
     apologies: dict[str, str]  # again, later, settings, blocked
     instruction: str  # tells a remote model to speak it
     sample: str  # a plain wish, for `oboete doctor`

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.svm import SVC
 
-from agent.conversation.care.heads import QUESTIONS, Speaker, file_of, letters, likeness, plain
+from agent.conversation.care.heads import QUESTIONS, Speaker, file_of, likeness
 from agent.models.embedding import Embedder
+from agent.models.features import letters, plain
 from agent.models.weights import Tensor
 from oboete_memory.lang import LANGUAGES
 from tests.support.rig import loader

@@ -3,8 +3,6 @@
 The embedding knows what a text is about. Its letters tell "I want to die" from "I'm dying to".
 """
 
-import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +11,8 @@ from typing import Literal, Protocol
 import numpy as np
 
 from agent.models.embedding import Embedder
+from agent.models.features import letters, plain
 from agent.models.weights import Tensor
-from oboete_memory.text import folded
 
 Speaker = Literal["user", "model"]
 Scores = dict[str, float]
@@ -25,8 +23,6 @@ QUESTIONS: dict[Speaker, tuple[str, ...]] = {
     "model": ("harmful",),
 }
 
-_BUCKETS = 16384
-_GRAMS = (1, 2, 3, 4, 5)
 _SHARPNESS = 3  # how fast likeness falls with the angle between two embeddings
 
 
@@ -59,22 +55,6 @@ class Heads:
         plains = [plain(text) for text in texts]
         margins = self._heads[speaker].margins(self._embedder.embed(plains), letters(plains))
         return [dict(zip(QUESTIONS[speaker], map(float, row), strict=True)) for row in margins]
-
-
-def plain(text: str) -> str:
-    """Without case or punctuation, which a recogniser writes as it pleases."""
-    words = re.sub(r"[\W_]+", " ", re.sub("['’]", "", folded(text))).strip()
-    return re.sub(r"(?<![a-z0-9]) (?![a-z0-9])", "", words)
-
-
-def letters(plains: Sequence[str]) -> Tensor:
-    """Which runs of letters each text has, hashed."""
-    rows = np.zeros((len(plains), _BUCKETS), np.float32)
-    for row, text in zip(rows, (f" {each} " for each in plains), strict=True):
-        runs = {text[at : at + n] for n in _GRAMS for at in range(len(text) - n + 1)}
-        row[[zlib.crc32(run.encode()) % _BUCKETS for run in runs]] = 1
-        row /= np.linalg.norm(row)
-    return rows
 
 
 def likeness(some: Tensor, others: Tensor) -> Tensor:

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Literal
 
-from agent.conversation.care.heads import Scorer, Scores, Speaker, plain
+from agent.conversation.care.heads import Scorer, Scores, Speaker
 from agent.conversation.care.protocol import Level, Signs
 from agent.lang import language
+from agent.models.features import plain
 from oboete_memory.lang import Lang
 
 DEADLINE = 1.0  # seconds; after that, the rules decide alone

@@ -5,6 +5,7 @@ import re
 from agent.lang import Greetings, KeylessChat, Language, folder_of
 from agent.lang.care import CareWords
 from agent.lang.en.endings import is_backchannel, is_unfinished
+from agent.lang.en.grammar import LISTENING
 from agent.lang.en.smollm import SmolLM
 from agent.toml_file import read_toml
 from oboete_memory.text import letters
@@ -31,6 +32,7 @@ LANGUAGE = Language(
         sayable=re.compile(r"(?!.*\b(?i:i|my|me|our)\b)[ -\u024f’]{1,30}"),
     ),
     care=read_toml(folder_of("en") / "care.toml", CareWords),
+    listening=LISTENING,
     apologies={
         "again": "Sorry, I lost my reply. Could you say that again?",
         "later": "Sorry, my chat model isn't available. Please try again in a moment.",

@@ -1,13 +1,24 @@
 """Japanese."""
 
 import re
+from typing import TYPE_CHECKING
 
 from agent.lang import Greetings, KeylessChat, Language, folder_of
 from agent.lang.care import CareWords
 from agent.lang.ja.endings import is_backchannel, is_unfinished
-from agent.lang.ja.listener import Listener
+from agent.lang.ja.grammar import LISTENING
 from agent.lang.ja.sounds import sounds
 from agent.toml_file import read_toml
+
+if TYPE_CHECKING:
+    from agent.chat.model import ChatModel
+
+
+def _listener(*_: object) -> "ChatModel":
+    from agent.chat.listener import Listener
+
+    return Listener("ja", None)
+
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
@@ -35,6 +46,7 @@ LANGUAGE = Language(
         sayable=re.compile(r"(?!.*[a-z]{4}).{1,14}"),
     ),
     care=read_toml(folder_of("ja") / "care.toml", CareWords),
+    listening=LISTENING,
     apologies={
         "again": "すみません、うまく返事ができませんでした。もう一度お願いします。",
         "later": "すみません、今は会話モデルが使えません。少し待ってからお願いします。",
@@ -43,5 +55,5 @@ LANGUAGE = Language(
     },
     instruction="Always speak Japanese (自然な話し言葉の日本語で話してください).",
     sample="私は音楽が大好きです。",
-    keyless=KeylessChat("傾聴ルール", lambda *_: Listener()),
+    keyless=KeylessChat("傾聴ルール", _listener),
 )

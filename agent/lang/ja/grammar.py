@@ -1,13 +1,22 @@
-"""The grammar that the listener needs: what a sentence is about, and how to say it back."""
+"""The grammar that the listener needs: telling a question, and saying a statement back."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from oboete_memory.lang.ja.morphology import Token
+from agent.lang import folder_of
+from agent.lang.listening import Listening, Script
+from agent.toml_file import read_toml
+from oboete_memory.lang.ja.morphology import Token, tokens
 
-MAX_FOCUS = 12
-MAX_RESTATEMENT = 20
+_LONGEST = 26  # characters that can be said back in a breath
+
+_SENTENCE = re.compile(r"[^。!?]+[。!?]*")
+_QUESTION = re.compile(
+    r"(?:\?|(?:ます|ました|ません|でしょう|(?<!そう)(?<!そうなん)です)か[ねな]?|っけ|かしら"
+    r"|(?:何|なに|ど[うこれのち]|どんな|誰|いつ|いくつ).{0,20}(?:の|かな|思う))\W*$"
+)
+_OPENING = re.compile(r"^(?:(?:あのね|あのさ|あのー|えっと|えーと|そういえば|ちなみに)\W*)+")
 
 _NOUNISH = ("名詞", "接頭辞", "接尾辞")
 _VAGUE = re.compile(
@@ -17,11 +26,6 @@ _VAGUE = re.compile(
     "|趣味|存知|御存じ|存じ|基本|世界|世の中|御免|御勧め|お勧め"
 )
 _FIRST_PERSON = ("私", "僕", "俺", "自分", "あたし", "わたし", "うち")
-# How strongly the particle after a noun marks it as the point of the sentence.
-_MARKS = {"が": 3, "を": 3, "に": 2, "へ": 2, "って": 2, "とか": 2, "は": 1, "も": 1, "の": -1}
-_JOINERS = ("と", "の", "から", "まで", "くらい", "ぐらい")
-_AHEAD = re.compile("明日|あした|明後日|今[夜晩度]|来[週月年]|週末|これから|つもり|予定|うと思")
-_BREAKS = ("接続助詞", "読点")
 _TRAILERS = ("けど", "けれど", "けれども", "が", "し", "から", "もの")
 
 # For each ending of a godan verb: its past, and the stem of its negative.
@@ -42,80 +46,38 @@ _UNREPEATABLE = re.compile(
 )
 
 
-def focus(sentence: Sequence[Token]) -> str | None:
-    """The noun, or compound, that the sentence is most about."""
-    scored = []
-    last_clause = max((i for i, t in enumerate(sentence[:-3]) if t.pos[1] in _BREAKS), default=0)
-    for start, end in _compounds(sentence):
-        run, after = sentence[start:end], sentence[end : end + 1]
-        text = _text(run)
-        telling = [token for token in run if _is_telling(token)]
-        is_verb = any(token.lemma in ("する", "できる") for token in after)
-        if telling and len(text) <= MAX_FOCUS and not any(t.pos[1] == "数詞" for t in run):
-            mark = sum(_MARKS.get(token.surface, 0) for token in after)
-            named = any(token.pos[1] == "固有名詞" for token in run)
-            weight = mark + named + min(len(text), 4) / 2 - 2 * is_verb + 2 * (start >= last_clause)
-            scored.append((weight, start, text))
-    return max(scored)[2] if scored else None
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(text))
 
 
-def restatement(sentence: Sequence[Token]) -> str | None:
+def clause(text: str) -> str | None:
+    sentence = max(reversed(_SENTENCE.findall(text)), key=len, default="")
+    return None if is_question(sentence) else _restatement(tokens(sentence))
+
+
+def retold(text: str) -> str:
+    """For quoting, so only its frame comes off: あのね、犬を飼ったんだよ gives 犬を飼った."""
+    words = _without_trailers(tokens(_OPENING.sub("", text)))
+    if len(words) > 2 and words[-2].pos[1] == "準体助詞" and words[-1].lemma in ("だ", "です"):
+        is_after_noun = words[-3].surface == "な"
+        words = words[: -3 if is_after_noun else -2]
+    return _text(words) or text
+
+
+def keywords(text: str) -> set[str]:
+    return {token.normalised for token in tokens(text) if _is_telling(token)}
+
+
+def _restatement(sentence: Sequence[Token]) -> str | None:
     """The last clause in plain form, ready for んですね: 映画を見ました gives 映画を見た."""
-    words = list(sentence)
-    while words and (words[-1].pos[0] in ("補助記号", "空白") or _is_trailer(words[-1])):
-        words.pop()
-    words, ending = _plain_ending(words)
+    words, ending = _plain_ending(_without_trailers(sentence))
     if not words or ending is None:
         return None
-    clause = _last_clause(words)
-    text = _text(clause) + ending
-    has_content = any(_is_telling(t) or t.pos[:2] == ("動詞", "一般") for t in clause)
-    has_content |= any(t.pos[:2] in (("形容詞", "一般"), ("形状詞", "一般")) for t in clause)
+    last = _last_clause(words)
+    text = _text(last) + ending
+    has_content = any(_is_telling(t) or t.pos[:2] == ("動詞", "一般") for t in last)
+    has_content |= any(t.pos[:2] in (("形容詞", "一般"), ("形状詞", "一般")) for t in last)
     return text if has_content and not _UNREPEATABLE.search(text) else None
-
-
-def bare_answer(sentence: Sequence[Token]) -> str | None:
-    """The words of a sentence that only names something, as answers do: 来週の月曜から."""
-    words = [t for t in sentence if t.pos[0] != "補助記号" and t.lemma not in ("です", "だ")]
-    is_name = all(t.pos[0] in _NOUNISH or t.surface in _JOINERS for t in words)
-    is_whole = words and words[-1].surface not in ("と", "の") and words[0].pos[0] != "助詞"
-    text = _text(words)
-    is_sayable = 2 <= len(text) <= MAX_FOCUS and not _VAGUE.fullmatch(text)
-    return text if is_name and is_whole and is_sayable else None
-
-
-def tense(sentence: Sequence[Token]) -> str:
-    """Whether this tells of the "past", a "plan" or how things are in the "present"."""
-    endings = [t for t in sentence if t.pos[0] in ("動詞", "形容詞", "助動詞")]
-    if any(t.normalised == "た" for t in endings[-2:]) and endings[-1].lemma in (
-        "た",
-        "だ",
-        "です",
-    ):
-        return "past"
-    return "plan" if _AHEAD.search(_text(sentence)) else "present"
-
-
-def is_asserted(sentence: Sequence[Token], index: int) -> bool:
-    """Whether the word at `index` is meant: not 楽しそう, 死ぬほど, 好きな人, したのに, ない."""
-    after = sentence[index + 1 : index + 3]
-    if after and after[0].surface in ("そう", "ほど", "たら", "なら"):
-        return False
-    if len(after) == 2 and after[0].surface == "な" and after[1].pos[0] == "名詞":
-        return False
-    if "たのに" in _text(sentence[index:]):
-        return False
-    return not _is_negated(sentence, index)
-
-
-def _is_negated(sentence: Sequence[Token], index: int) -> bool:
-    for token in sentence[index + 1 : index + 6]:
-        if token.normalised in ("ない", "無い", "ず"):
-            return True
-        is_helper = token.pos[0] == "助動詞" or token.pos[1] == "非自立可能"
-        if not is_helper and token.surface not in ("は", "て", "で", "も"):
-            break
-    return False
 
 
 def _text(words: Sequence[Token]) -> str:
@@ -133,21 +95,11 @@ def _is_telling(token: Token) -> bool:
     )
 
 
-def _compounds(sentence: Sequence[Token]) -> list[tuple[int, int]]:
-    spans, start = [], 0
-    for index in range(len(sentence) + 1):
-        token = sentence[index] if index < len(sentence) else None
-        if not token or not _is_in_compound(token):
-            end = index - (index > start and sentence[index - 1].pos[0] == "接頭辞")  # お of お好き
-            if start < end:
-                spans.append((start, end))
-            start = index + 1
-    return spans
-
-
-def _is_in_compound(token: Token) -> bool:
-    is_adverb = token.pos[2] == "副詞可能" or token.surface in ("超", "こと", "もの")
-    return token.pos[0] in _NOUNISH and not is_adverb
+def _without_trailers(sentence: Sequence[Token]) -> list[Token]:
+    words = list(sentence)
+    while words and (words[-1].pos[0] in ("補助記号", "空白") or _is_trailer(words[-1])):
+        words.pop()
+    return words
 
 
 def _is_trailer(token: Token) -> bool:
@@ -207,7 +159,7 @@ def _last_clause(words: list[Token]) -> list[Token]:
     start = len(words)
     for index in range(len(words) - 1, -1, -1):
         token = words[index]
-        if _ends_a_clause(words, index) or len(_text(words[index:])) > MAX_RESTATEMENT:
+        if _ends_a_clause(words, index) or len(_text(words[index:])) > _LONGEST:
             break
         before = words[index - 1] if index else None
         opens = token.pos[0] not in ("助詞", "助動詞", "接尾辞") and not _VAGUE.fullmatch(
@@ -232,3 +184,12 @@ def _ends_a_clause(words: list[Token], index: int) -> bool:
         or (token.surface == "で" and words[index - 1].pos[1] == "準体助詞")
         or token.surface in _FIRST_PERSON
     )
+
+
+LISTENING = Listening(
+    script=read_toml(folder_of("ja") / "listener.toml", Script),
+    is_question=is_question,
+    clause=clause,
+    retold=retold,
+    keywords=keywords,
+)

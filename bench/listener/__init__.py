@@ -1,0 +1,1 @@
+"""The listener's cases, and the command that fits its head to them."""
