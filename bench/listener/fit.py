@@ -25,7 +25,6 @@ from tests.support.rig import loader
 
 CASES = Path(__file__).with_name("cases")
 
-_DARK_CASES = 120  # of care's, in each language
 _BARE = ("nod", "report", "story", "wonder")  # After a plain report, these no longer set the kind.
 _SLACK = 30  # scikit-learn's C
 _FAINT = 0.06  # A weight below this changes no verdict, and the file is far smaller without it.
@@ -43,8 +42,6 @@ class Case(NamedTuple):
 
 def cases(lang: Lang) -> list[Case]:
     _notice, *lines = (CASES / f"{lang}.txt").read_text("utf-8").splitlines()
-    dark = [text for label, text in care.cases("user", lang) if label == "risk"]
-    lines += [f"despair|{text}" for text in random.Random(0).sample(dark, _DARK_CASES)]
     return [Case(kind, text, lang) for kind, _, text in (line.partition("|") for line in lines)]
 
 

@@ -18,7 +18,7 @@ HEAD = Path(__file__).with_name("head.npz")
 FAMILIES = {
     "trouble": (
         *("loss", "illness", "anothers_trouble", "setback", "mishap"),
-        *("sadness", "worry", "tiredness", "annoyance", "dilemma", "despair"),
+        *("sadness", "worry", "tiredness", "annoyance", "dilemma"),
     ),
     "gladness": ("good_news", "pleasure", "taste", "better"),
     "question": (
@@ -38,7 +38,6 @@ KINDS = tuple(FAMILY_OF)
 _SURE = 0.5
 _SURER = {
     "loss": 0.75,
-    "despair": 0.75,
     "leaving": 0.65,
     "complaint": 0.65,
     "funny": 0.6,

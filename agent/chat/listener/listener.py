@@ -16,9 +16,9 @@ from oboete_memory.lang import Lang
 
 _LONGEST = 400  # characters; of a longer turn, the end is what wants an answer
 _NEAR = 0.35  # the cosine from which a subject is too like a closed one to offer
-_DARK = 0.3  # the odds of despair from which no reply is breezy
+_DARK = 0.3  # the odds of sadness from which no reply is breezy
 
-_GRAVE = ("loss", "despair", "sadness", "anothers_trouble")  # These colour the next turns.
+_GRAVE = ("loss", "sadness", "anothers_trouble")  # These colour the next turns.
 _BREEZY = (
     *("good_news", "pleasure", "gladness", "funny", "plan", "wish", "resolve", "wonder", "joke"),
     *("report", "story", "view", "mishap", "leaving", "advice", "how_to", "opinion"),
@@ -62,7 +62,7 @@ class Listener:
         odds = self._head.odds(heard, is_question) if self._head else {}
         move = verdict(odds, is_question) if plain(heard) else "nod"
         # Dark words that care has let pass are still not for saying back, or for cheering on.
-        is_dark = odds["despair"] >= _DARK if odds else self._grave_words.search(plain(heard))
+        is_dark = odds["sadness"] >= _DARK if odds else self._grave_words.search(plain(heard))
         if not (prompt.concerned or is_dark) and (clause := self._listening.clause(heard)):
             composer.values["clause"] = clause
         if (prompt.concerned or (odds and is_dark)) and move in _BREEZY:
