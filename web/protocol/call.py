@@ -102,6 +102,8 @@ class Status(BaseModel):
     lang: Lang
     name: str  # the persona's
     readiness: Readiness
+    # The embedded chat model alone. Calls work in any state: until it is ready, the listener talks.
+    chat_model: Readiness = Readiness(state="ready")
     chat: Backend
     extractor: Backend
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from oboete_memory.events import Event
 
@@ -61,6 +61,13 @@ class Caption(Event):
 
     event: Literal["caption"] = "caption"
     text: str
+
+
+class VoiceChanged(Event):
+    """The user asked, in words, for a slower or a faster voice."""
+
+    event: Literal["voice_changed"] = "voice_changed"
+    speed: float = Field(ge=0.5, le=2)
 
 
 class Helpline(BaseModel):
