@@ -1,7 +1,12 @@
-"""SHA-256 of a file, and of a model's whole folder."""
+"""Is a file what it should be? Its SHA-256, that of a model's whole folder, and its format."""
 
 import hashlib
 from pathlib import Path
+
+
+def is_gguf(path: Path) -> bool:
+    with path.open("rb") as content:
+        return content.read(4) == b"GGUF"
 
 
 def file_checksum(path: Path) -> str:

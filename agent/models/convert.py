@@ -1,24 +1,36 @@
-"""Turn publishers' weights into int8 CTranslate2 models, with NumPy alone."""
+"""Turn publishers' weights into int8 CTranslate2 models and 4-bit GGUF, with NumPy alone."""
 
 import json
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
+from agent.models.checksums import is_gguf
 from agent.models.embedding import PIECES
+from agent.models.llama_gguf import write_gguf
 from agent.models.lock import PinnedModel
 from agent.models.weights import Weights, projections
 from agent.models.whisper_graphs import write_decoder
 
 
-def convert(pin: PinnedModel, source: Path, target: Path) -> None:
-    if pin.kind == "piper":
+def convert(pin: PinnedModel, source: Path, target: Path, go_on: Callable[[], None]) -> None:
+    """A long conversion calls `go_on` often, which may raise."""
+    if pin.is_ready_made:
         for file in pin.files:
-            shutil.move(source / file.path, target)
-        return
+            if pin.kind == "gguf" and not is_gguf(source / file.name):
+                raise ValueError(f"{file.name} is not a GGUF file")
+            shutil.move(source / file.name, target)
+    elif pin.kind == "llama-safetensors":
+        write_gguf(source, target / "model.gguf", go_on)
+    else:
+        _write_ctranslate2(pin, source, target)
+
+
+def _write_ctranslate2(pin: PinnedModel, source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
     weights = Weights(source / "model.safetensors")
     if pin.kind == "whisper":

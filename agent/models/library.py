@@ -1,8 +1,10 @@
 """The folder of installed models. A model arrives there whole and verified, or not at all."""
 
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 from filelock import FileLock
 
@@ -28,6 +30,31 @@ class Library:
     def names(self, kind: str | None = None) -> list[str]:
         return [name for name, pin in self._pins.items() if kind in (None, pin.kind)]
 
+    def pin(self, name: str) -> PinnedModel:
+        if name in self._pins:
+            return self._pins[name]
+        return PinnedModel.model_validate_json(self._place(name, ".json").read_bytes())
+
+    def knows(self, name: str) -> bool:
+        try:
+            self.pin(name)
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def adopt(self, name: str, pin: PinnedModel) -> None:
+        """Keep the pin of a model that the user chose, so that it is found with no network."""
+        draft = self._place(name, f".{os.getpid()}.draft")
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            draft.write_text(pin.model_dump_json(), "utf-8")
+            draft.replace(self._place(name, ".json"))
+        except OSError as error:
+            raise ModelError(f"Can't install {name} in {self._folder}: {error}") from error
+
+    def has(self, name: str) -> bool:
+        return self._home(name).exists()
+
     def path(self, name: str, progress: Progress = lambda *_: None) -> Path:
         """The model's folder, unread. Only a model that is not there yet needs the network."""
         home = self._home(name)
@@ -37,7 +64,7 @@ class Library:
 
     def repair(self, name: str, progress: Progress = lambda *_: None) -> bool:
         """Read every byte of the model, and install it anew if it is damaged. True if it was."""
-        if not self._home(name).exists():
+        if not self.has(name):
             self.path(name, progress)
             return False
         if self._is_intact(name):
@@ -51,10 +78,14 @@ class Library:
     def fetch_command(self, name: str) -> str:
         """What installs or repairs the model, for a message."""
         elsewhere = f' --models-dir "{self._folder}"' if self._folder != models_folder() else ""
-        return f"`oboete models fetch {name}{elsewhere}`"
+        what = name if name in self._pins else f"--chat-model {name}"
+        return f"`oboete models fetch {what}{elsewhere}`"
+
+    def _place(self, name: str, suffix: str) -> Path:
+        return self._folder / (quote(name.replace("/", "--"), safe="") + suffix)
 
     def _home(self, name: str) -> Path:
-        return self._folder / f"{name}-{self._pins[name].fingerprint}"
+        return self._place(name, f"-{self.pin(name).fingerprint}")
 
     def _is_intact(self, name: str) -> bool:
         home = self._home(name)
@@ -62,7 +93,7 @@ class Library:
             found = folder_checksum(home)
             # Other versions of the converting libraries may write other bytes than the pinned ones.
             return (
-                found == self._pins[name].installed
+                found == self.pin(name).installed
                 or found.encode() == (home / _RECEIPT).read_bytes()
             )
         except OSError:
@@ -71,48 +102,67 @@ class Library:
     def _install(self, name: str, progress: Progress, unless: Callable[[], bool]) -> None:
         from agent.models.download import DownloadError
 
-        size = self._pins[name].size
+        size = self.pin(name).size
 
         def keep_waiting() -> bool:
             progress(name, 0, size)
             return False
 
-        work = self._folder / f"{name}.partial"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._folder / f"{name}.lock").acquire(cancel_check=keep_waiting):
+            with FileLock(self._place(name, ".lock")).acquire(cancel_check=keep_waiting):
                 if unless():  # Another process has just done it.
                     progress(name, size, size)
                     return
-                shutil.rmtree(work, ignore_errors=True)
-                try:
-                    self._build(name, work, progress)
-                finally:
-                    shutil.rmtree(work, ignore_errors=True)
+                self._build(name, progress)
         except DownloadError as error:
             raise ModelError(f"{error} Run {self.fetch_command(name)} to try again.") from error
         except OSError as error:
             raise ModelError(f"Can't install {name} in {self._folder}: {error}") from error
 
-    def _build(self, name: str, work: Path, progress: Progress) -> None:
+    def _build(self, name: str, progress: Progress) -> None:
+        """What has been downloaded stays until it is converted, for the next attempt."""
         from agent.models.convert import convert
         from agent.models.download import download
 
-        pin, home = self._pins[name], self._home(name)
-        downloads, ready = work / "downloads", work / "ready"
+        pin, home, work = self.pin(name), self._home(name), self._place(name, ".partial")
+        downloads, ready, damaged = work / "downloads", work / "ready", work / "damaged"
+        for leftover in (ready, damaged):
+            shutil.rmtree(leftover, ignore_errors=True)
+        downloads.mkdir(parents=True, exist_ok=True)
+        self._make_room(name, downloads)
         done = 0
 
-        def arrived(count: int) -> None:
+        def arrived(count: int = 0) -> None:
             progress(name, done + count, pin.size)
 
         for file in pin.files:
-            arrived(0)
+            arrived()
             download(pin, file, downloads, arrived)
             done += file.size
-        arrived(0)
+        arrived()
         ready.mkdir()
-        convert(pin, downloads, ready)
+        try:
+            convert(pin, downloads, ready, arrived)
+        except (ValueError, LookupError, TypeError) as error:
+            shutil.rmtree(work)
+            raise ModelError(f"Can't use {name}: {error}. Try another GGUF file.") from error
         (ready / _RECEIPT).write_text(folder_checksum(ready))
         if home.exists():
-            home.rename(work / "damaged")
+            home.rename(damaged)
         ready.rename(home)
+        shutil.rmtree(work, ignore_errors=True)
+
+    def _make_room(self, name: str, downloads: Path) -> None:
+        pin = self.pin(name)
+        needed = pin.room_needed
+        for path in list(downloads.iterdir()):
+            if path.name in {file.name for file in pin.files}:
+                needed -= path.stat().st_size
+            else:  # of an earlier pin
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if needed > (free := shutil.disk_usage(downloads).free):
+            raise ModelError(
+                f"{name} needs {needed / 1e6:,.0f} MB of disk space in {self._folder}, and "
+                f"{free / 1e6:,.0f} MB is free. Make room, or choose another --models-dir."
+            )

@@ -1,11 +1,17 @@
 """Read `models.lock`."""
 
 import hashlib
+import re
 import tomllib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, field_validator
+
+
+def is_plain_path(path: str) -> bool:
+    """Whether it stays inside its folder, on every system."""
+    return all(re.fullmatch(r"\w[\w.+ -]*", part) for part in path.split("/"))
 
 
 class PinnedFile(BaseModel):
@@ -13,18 +19,43 @@ class PinnedFile(BaseModel):
     size: int
     sha256: str
 
+    @field_validator("path")
+    @classmethod
+    def _check(cls, path: str) -> str:
+        if not is_plain_path(path):
+            raise ValueError("not a plain path")
+        return path
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
 
 class PinnedModel(BaseModel):
-    kind: Literal["whisper", "llama", "bert", "piper"]
+    kind: Literal["whisper", "llama", "llama-safetensors", "gguf", "bert", "piper"]
     repository: str
-    revision: str
+    revision: str = Field(pattern="^[0-9a-f]{40}$")
     licence: str
     files: list[PinnedFile]
-    installed: str  # the `folder_checksum` of what they are converted to
+    installed: str | None = None  # the `folder_checksum` of what they are converted to
+    converted_size: int | None = None
 
     @property
     def size(self) -> int:
         return sum(file.size for file in self.files)
+
+    @property
+    def is_ready_made(self) -> bool:
+        return self.kind in ("gguf", "piper")
+
+    @property
+    def gguf_size(self) -> int | None:
+        return self.size if self.is_ready_made else self.converted_size
+
+    @property
+    def room_needed(self) -> int:
+        """For the files and, beside them, their conversion, which is at most about half as big."""
+        return self.size + (0 if self.is_ready_made else self.converted_size or self.size // 2)
 
     @property
     def fingerprint(self) -> str:

@@ -1,6 +1,8 @@
 """A publisher's weights, as NumPy arrays."""
 
 import json
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,24 +11,41 @@ import numpy.typing as npt
 
 Tensor = npt.NDArray[np.float32]
 
+_STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+
 
 class Weights:
-    """A safetensors file. Its own library can't give NumPy the bfloat16 that SmolLM2 uses."""
+    """Safetensors files. Their own library can't give NumPy the bfloat16 that SmolLM2 uses."""
 
-    def __init__(self, path: Path) -> None:
-        file = np.memmap(path, np.uint8, "r")
-        body = 8 + int(file[:8].view("<u8")[0])
-        index = json.loads(file[8:body].tobytes())
-        self._index = {name.removeprefix("model."): entry for name, entry in index.items()}
-        self._data = file[body:]
+    def __init__(self, *paths: Path) -> None:
+        self._index: dict[str, dict[str, Any]] = {}
+        for path in paths:
+            with path.open("rb") as file:
+                length = min(int.from_bytes(file.read(8), "little"), path.stat().st_size)
+                index = json.loads(file.read(length))
+            index.pop("__metadata__", None)
+            for name, entry in index.items():
+                place = {"path": path, "offset": 8 + length + entry["data_offsets"][0]}
+                self._index[name.removeprefix("model.")] = entry | place
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return tuple(self._index[name]["shape"])
+
+    def rows(self, name: str, start: int, stop: int) -> Tensor:
+        entry, (height, *row) = self._index[name], self.shape(name)
+        stored, width = np.dtype(_STORED_AS[entry["dtype"]]), math.prod(row)
+        count = min(stop, height) - start
+        offset = entry["offset"] + start * width * stored.itemsize
+        raw = np.fromfile(entry["path"], stored, count * width, offset=offset)
+        if entry["dtype"] == "BF16":  # the upper half of a float32
+            raw = (raw.astype("<u4") << 16).view("<f4")
+        return raw.astype(np.float32, copy=False).reshape(count, *row)
 
     def __getitem__(self, name: str) -> Tensor:
-        entry = self._index[name]
-        raw = np.array(self._data[slice(*entry["data_offsets"])])
-        if entry["dtype"] == "BF16":  # the upper half of a float32
-            raw = raw.view("<u2").astype("<u4") << 16
-        tensor: Tensor = raw.view(np.float32).reshape(entry["shape"])
-        return tensor
+        return self.rows(name, 0, self.shape(name)[0])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._index)
 
     def __contains__(self, name: str) -> bool:
         return name in self._index

@@ -5,9 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
-import huggingface_hub
 import pytest
 from filelock import FileLock
 from typer.testing import CliRunner
@@ -38,8 +36,9 @@ PIN = PinnedModel(
 @pytest.fixture
 def hub(monkeypatch):
     with open_hub(CONTENT) as hub:
-        download = partial(huggingface_hub.hf_hub_download, endpoint=hub.url)
-        monkeypatch.setattr("agent.models.download.hf_hub_download", download)
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", hub.url)
+        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
         yield hub
 
 
@@ -162,7 +161,7 @@ def test_ctrl_c_ends_a_stalled_download(tmp_path, command):
                 process.kill()
     assert process.returncode in (0, 130) and b"Traceback" not in errors
     assert "/xet-token" not in hub.paths
-    assert not [path for path in (tmp_path / "models").iterdir() if path.is_dir()]
+    assert {path.suffix for path in (tmp_path / "models").iterdir()} == {".lock", ".partial"}
 
 
 def test_every_model_is_pinned_to_a_commit():
