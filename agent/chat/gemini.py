@@ -12,30 +12,41 @@ from google.genai import errors, types
 from google.genai.client import DebugConfig
 
 from agent.chat.model import Utterance
-from agent.chat.vendor import Failure, Options, host_of, http_client, refusal
+from agent.chat.vendor import Failure, Options, Wish, host_of, http_client, refusal
 
 GOOGLE = "https://generativelanguage.googleapis.com/"
 MAX_OUTPUT_TOKENS = 4096  # thinking counts against it
 
 
 def least_thinking(model: str) -> tuple[dict[str, Any], ...]:
-    """Ways to ask this model for as little thinking as it allows, best first."""
+    """Ways to ask this model for as little thinking as it allows, best first.
+
+    A model that has to think is asked for its thoughts, which tell thinking from a stall.
+    """
     if "gemini-2" in model:
-        return {"thinking_budget": 0}, {"thinking_budget": 128}
+        return {"thinking_budget": 0}, {"thinking_budget": 128, "include_thoughts": True}
+    low = {"thinking_level": "low", "include_thoughts": True}
     if re.search(r"flash-lite|gemini-3(\.5)?-flash", model):
-        return {"thinking_level": "minimal"}, {"thinking_level": "low"}
-    return ({"thinking_level": "low"},)
+        return {"thinking_level": "minimal"}, low
+    return (low,)
+
+
+def api_version(model: str) -> str:
+    """Previews, experiments and aliases may be missing from the stable API."""
+    return "v1beta" if re.search("-(preview|exp|latest)", model) else "v1"
 
 
 class Gemini:
     key_variable = "GEMINI_API_KEY"
     model_variable = "GEMINI_MODEL"
+    hosted = True
 
     def __init__(self, model: str, key: str) -> None:
         url = os.environ.get("GOOGLE_GEMINI_BASE_URL") or GOOGLE
         self.model = model
         self.host = host_of(url)
-        self.wishes: dict[str, tuple[Any, ...]] = {"thinking": least_thinking(model)}
+        thinking = tuple({"thinking": config} for config in least_thinking(model))
+        self.wishes: tuple[Wish, ...] = (Wish("think|thought", thinking),)
         self._http = http_client(url)
         # Whatever is not stated here, the SDK takes from the environment: another key, another
         # service, or a mode that records conversations to disk.
@@ -45,7 +56,7 @@ class Gemini:
             debug_config=DebugConfig(client_mode=None),
             http_options=types.HttpOptions(
                 base_url=url,
-                api_version="v1beta" if model.endswith("-latest") else None,
+                api_version=api_version(model),
                 retry_options=types.HttpRetryOptions(attempts=1),
                 httpx_async_client=self._http,
             ),
@@ -63,7 +74,8 @@ class Gemini:
             async for chunk in await self._client.aio.models.generate_content_stream(
                 model=self.model, contents=contents, config=_config(system, options)
             ):
-                yield _text(chunk)
+                if any(part.text or part.thought for part in chunk.parts or ()):
+                    yield _text(chunk)
                 finished |= _is_finished(chunk)
         if not finished:
             raise Failure("cut_off")

@@ -11,24 +11,38 @@ import openai
 from openai.types.chat import ChatCompletionMessageParam
 
 from agent.chat.model import Utterance
-from agent.chat.vendor import Failure, Options, host_of, http_client, refusal
+from agent.chat.vendor import Failure, Options, Wish, host_of, http_client, refusal
 
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 _HEADERS |= {"x-stainless-raw-response"}  # the SDK reads this one back
+
+# Thinking counts against it. vLLM refuses a cap that, with the prompt, is over its context.
+MAX_OUTPUT_TOKENS = 1200
+
+_THOUGHTS = ("reasoning", "reasoning_content", "reasoning_details")  # Servers differ.
 
 
 class OpenAICompatible:
     key_variable = "OBOETE_LLM_KEY"
     model_variable = "OBOETE_LLM_MODEL and OBOETE_LLM_URL (which ends in /v1)"
+    wishes: tuple[Wish, ...] = (
+        # No thinking, for llama.cpp and vLLM; then for Ollama and hosted services.
+        Wish(
+            "chat_template|enable_thinking", ({"chat_template_kwargs": {"enable_thinking": False}},)
+        ),
+        Wish(r"reasoning|\bthink", ({"reasoning_effort": "none"}, {"reasoning_effort": "low"})),
+        Wish(r"\bstore\b", ({"store": False},)),
+        # Ollama ignores the newer name in silence, and OpenAI refuses the older one aloud.
+        Wish(
+            "max_(completion_)?tokens",
+            ({"max_tokens": MAX_OUTPUT_TOKENS}, {"max_completion_tokens": MAX_OUTPUT_TOKENS}),
+        ),
+    )
 
     def __init__(self, url: str, model: str, key: str | None) -> None:
         self.model = model
         self.host = host_of(url)
-        self.wishes: dict[str, tuple[Any, ...]] = {
-            "reasoning_effort": ("none", "low"),  # Ollama and hosted services
-            "chat_template_kwargs": ({"enable_thinking": False},),  # llama.cpp and vLLM
-            "store": (False,),
-        }
+        self.hosted = bool(key) and httpx2.URL(url).scheme == "https"
         self._key = key
         http = http_client(url)
         http.event_hooks["request"].append(self._set_headers)
@@ -58,7 +72,9 @@ class OpenAICompatible:
                         await _drain(events)
                         return
                     for choice in _choices(json.loads(event)):
-                        yield (choice.get("delta") or {}).get("content") or ""
+                        delta = choice.get("delta") or {}
+                        if delta.get("content") or any(map(delta.get, _THOUGHTS)):
+                            yield delta.get("content") or ""
                         finished |= _is_finished(choice.get("finish_reason"))
         if not finished:
             raise Failure("cut_off")
@@ -76,10 +92,10 @@ class OpenAICompatible:
                 },
                 extra_body=options,
             )
-        if not response.choices:
+        if not (choices := _choices(response.to_dict(warnings=False))):
             raise Failure("empty")
-        _is_finished(response.choices[0].finish_reason)
-        return response.choices[0].message.content or ""
+        _is_finished(choices[0].get("finish_reason"))
+        return choices[0]["message"].get("content") or ""
 
     async def vouches(self) -> bool:
         """Never: /models may be missing, open to any key, or list names other than those taken."""
@@ -109,6 +125,7 @@ async def _drain(events: AsyncIterator[str]) -> None:
 
 
 def _choices(chunk: dict[str, Any]) -> list[dict[str, Any]]:
+    """OpenRouter reports a late failure in the body, since it has already sent its 200."""
     if error := chunk.get("error"):
         code = error.get("code") if isinstance(error, dict) else None
         raise refusal(code if isinstance(code, int) else 500, str(error))

@@ -1,23 +1,35 @@
-"""A model on a server: deadlines, fallbacks and plain error messages, whatever the vendor."""
+"""A model on a server: deadlines, warming and plain error messages, whatever the vendor."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager
+from math import inf
 from typing import Any, TypeVar
 
 from agent.chat.history import recent
 from agent.chat.instructions import instructions
 from agent.chat.model import ChatError, Prompt, Reason, Utterance
+from agent.chat.precedence import Precedence
 from agent.chat.vendor import Failure, Options, Vendor
+from agent.chat.wishes import Negotiation
+from audio.tts.splitter import Splitter
 
 T = TypeVar("T")
 
 PROBE = "Say OK."
 MAX_REPLY_CHARACTERS = 3000
+LONGEST_SILENCE = 3  # times the patience: for thinking, or dripping, with nothing to speak
 REPLY_SECONDS = 90
-EXTRACTION_SECONDS = 30
+EXTRACTION_SECONDS = 10  # of the server's own time
 CHECK_SECONDS = 3
 LOADING_SECONDS = 300
+SLOW_START_SECONDS = 2  # A model that has been silent for so long may be loading.
+
+# Idle seconds after which a model is warmed. Ollama unloads after 300; sooner if it is told to, or
+# another program needs the room, so a new conversation takes little on trust.
+IDLE_IN_CONVERSATION = 240
+IDLE_BEFORE_CONVERSATION = 5
 
 _MESSAGES: dict[Reason, str] = {
     "timeout": "{model} at {host} did not answer in time{status}. If it is still loading, try "
@@ -38,13 +50,24 @@ class RemoteModel:
     def __init__(self, vendor: Vendor, patience: float) -> None:
         self.vendor = vendor
         self.problem: str | None = None  # what the last probe found, until a request succeeds
-        self._patience = patience  # seconds to wait for the first text, and between texts
-        self._wishes = vendor.wishes
-        self._wishes_granted = False
+        self._patience = patience  # seconds to wait for each text or thought
+        self._negotiation = Negotiation(vendor.wishes)
+        self._precedence = Precedence(parallel=vendor.hosted, ping=self._ping)
+        self._conversations: deque[str] = deque(maxlen=1000)  # the ids last seen
         self._probing: asyncio.Task[None] | None = None
+        self._probed_at = -inf
 
     def expect(self, prompt: Prompt) -> None:
-        pass
+        """Have the model loaded. Nothing of the prompt is sent: it may hold a partial."""
+        if self.vendor.hosted:
+            return
+        idle = asyncio.get_running_loop().time() - max(self._precedence.heard_at, self._probed_at)
+        if prompt.conversation not in self._conversations:
+            self._conversations.append(prompt.conversation)
+            if idle > IDLE_BEFORE_CONVERSATION:
+                self._start_probe()
+        elif prompt.history and idle > IDLE_IN_CONVERSATION:  # With none, it may have just ended.
+            self._start_probe()
 
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         # A task of its own does the reading, because google-genai lets go of its socket when a
@@ -61,15 +84,17 @@ class RemoteModel:
             await asyncio.wait([reader])
 
     async def ask_json(self, instruction: str, text: str, schema: dict[str, Any]) -> str:
+        async def ask() -> str:
+            return await self._send(
+                lambda options: self.vendor.ask_json(instruction, text, schema, options)
+            )
+
         with self._explained():
-            async with asyncio.timeout(EXTRACTION_SECONDS):
-                try:
-                    return await self._negotiate(
-                        lambda options: self.vendor.ask_json(instruction, text, schema, options)
-                    )
-                except asyncio.CancelledError:  # by this deadline or the caller's
-                    self._start_probe()
-                    raise
+            try:
+                return await self._precedence.giving_way(ask, EXTRACTION_SECONDS)
+            except (TimeoutError, asyncio.CancelledError):  # this deadline, or the caller's
+                self._start_probe()
+                raise
 
     async def check(self) -> None:
         """Set `problem` if the key or the model is wrong. A cold model goes on loading after."""
@@ -82,57 +107,68 @@ class RemoteModel:
         await self.vendor.close()
 
     async def _read(self, prompt: Prompt, texts: asyncio.Queue[str | ChatError | None]) -> None:
+        clock = asyncio.get_running_loop().time
+        asked_at = clock()
         try:
             with self._explained():
-                system, turns = instructions(prompt), recent(prompt.history)
                 async with asyncio.timeout(REPLY_SECONDS):
-                    await self._generate(system, turns, texts.put_nowait, self._patience)
+                    await self._generate(prompt, texts.put_nowait)
         except ChatError as error:
-            if error.reason == "timeout":
-                self._start_probe()
             texts.put_nowait(error)
         else:
             texts.put_nowait(None)
+        finally:  # The caller may give up before we do.
+            waited = clock() - asked_at >= min(self._patience, SLOW_START_SECONDS)
+            if waited and self._precedence.heard_at < asked_at:
+                self._start_probe()
 
-    async def _generate(
-        self, system: str, turns: Sequence[Utterance], take: Callable[[str], None], patience: float
-    ) -> None:
-        length = 0
-
-        async def attempt(options: Options) -> None:
-            nonlocal length
-            async with aclosing(self.vendor.stream(system, turns, options)) as stream:
-                try:
-                    async for text in stream:
-                        if text.strip() or (text and length):
-                            length += len(text)
-                            if length > MAX_REPLY_CHARACTERS:
-                                raise Failure("cut_off")
-                            deadline.reschedule(asyncio.get_running_loop().time() + patience)
-                            take(text)
-                except Failure as failure:
-                    if length and failure.reason in ("unreachable", "bad_request"):
-                        raise Failure("cut_off") from None
-                    raise
-
-        async with asyncio.timeout(patience) as deadline:
-            await self._negotiate(attempt)
+    async def _generate(self, prompt: Prompt, take: Callable[[str], None]) -> None:
+        clock = asyncio.get_running_loop().time
+        longest_silence = self._patience * LONGEST_SILENCE
+        splitter, length = Splitter(prompt.lang), 0
+        with self._precedence.reply() as on_output:
+            async with (
+                asyncio.timeout(longest_silence) as silence,
+                asyncio.timeout(self._patience) as stall,
+                aclosing(self._stream(instructions(prompt), recent(prompt.history))) as stream,
+            ):
+                async for text in stream:
+                    on_output()
+                    stall.reschedule(clock() + self._patience)
+                    if text.strip() or (text and length):
+                        length += len(text)
+                        if length > MAX_REPLY_CHARACTERS:
+                            raise Failure("cut_off")
+                        take(text)
+                        if splitter.feed(text):
+                            silence.reschedule(clock() + longest_silence)
         if not length:
             raise Failure("empty")
 
-    async def _negotiate(self, attempt: Callable[[Options], Awaitable[T]]) -> T:
-        """Make a request with the best options that the server takes, and remember which."""
-        wishes = self._wishes
-        while True:
+    async def _stream(self, system: str, turns: Sequence[Utterance]) -> AsyncGenerator[str, None]:
+        """The vendor's stream. Once it has begun, the options have been taken."""
+
+        async def begin(options: Options) -> tuple[str | None, AsyncGenerator[str, None]]:
+            stream = self.vendor.stream(system, turns, options)
+            return await anext(stream, None), stream
+
+        first, rest = await self._send(begin)
+        async with aclosing(rest):
+            if first is None:
+                raise Failure("empty")
+            yield first
             try:
-                result = await attempt({name: values[0] for name, values in wishes.items()})
+                async for text in rest:
+                    yield text
             except Failure as failure:
-                if failure.reason != "bad_request" or self._wishes_granted or not wishes:
-                    raise
-                wishes = _fall_back(wishes, failure.complaint)
-            else:
-                self._wishes, self._wishes_granted, self.problem = wishes, True, None
-                return result
+                if failure.reason in ("unreachable", "bad_request"):
+                    raise Failure("cut_off") from None
+                raise
+
+    async def _send(self, request: Callable[[Options], Awaitable[T]]) -> T:
+        result = await self._negotiation.send(request)
+        self.problem = None
+        return result
 
     def _start_probe(self) -> asyncio.Task[None]:
         """Also the cure for a timeout: Ollama stops loading a model when its last client leaves."""
@@ -141,15 +177,19 @@ class RemoteModel:
         return self._probing
 
     async def _probe(self) -> None:
-        """A request that holds nobody's words."""
         try:
             with self._explained():
                 async with asyncio.timeout(LOADING_SECONDS):
                     if not await self.vendor.vouches():
-                        turns = [Utterance("user", PROBE)]
-                        await self._generate("Be brief.", turns, lambda _: None, LOADING_SECONDS)
+                        await self._ping()
         except ChatError as error:
             self.problem = str(error)
+        self._probed_at = asyncio.get_running_loop().time()
+
+    async def _ping(self) -> None:
+        """A request that holds nobody's words, and ends at the model's first token."""
+        async with aclosing(self._stream("Be brief.", [Utterance("user", PROBE)])) as stream:
+            await anext(stream)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -173,11 +213,3 @@ class RemoteModel:
             status=f" (HTTP {status})" if status else "",
         )
         return ChatError(reason, message)
-
-
-def _fall_back(wishes: dict[str, tuple[Any, ...]], complaint: str) -> dict[str, tuple[Any, ...]]:
-    """Take the next value of each field that the server names; if it names none, drop them all."""
-    if not any(name in complaint for name in wishes):
-        return {}
-    left = {name: values[1:] if name in complaint else values for name, values in wishes.items()}
-    return {name: values for name, values in left.items() if values}

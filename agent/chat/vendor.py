@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import AsyncGenerator, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import httpx2
 
 from agent.chat.model import Reason, Utterance
 
 Options = dict[str, Any]
+
+
+class Wish(NamedTuple):
+    """Something to ask for that a server may refuse."""
+
+    named: str  # a pattern for a complaint about it, which seldom has the field's own name
+    choices: tuple[Options, ...]  # the request fields that ask for it, from best to worst
 
 
 class Failure(Exception):
@@ -28,13 +35,13 @@ class Vendor(Protocol):
     host: str
     key_variable: str
     model_variable: str
-    wishes: dict[str, tuple[Any, ...]]
-    """Request fields that a server may refuse, each with its values from best to worst."""
+    hosted: bool  # A service has a quota, keeps its models loaded, and answers in parallel.
+    wishes: tuple[Wish, ...]
 
     def stream(
         self, system: str, turns: Sequence[Utterance], options: Options
     ) -> AsyncGenerator[str, None]:
-        """Yield the reply's text. Cancelling a read disconnects."""
+        """Yield the reply's text, and "" only for a thought. Cancelling a read disconnects."""
 
     async def ask_json(
         self, system: str, text: str, schema: dict[str, Any], options: Options

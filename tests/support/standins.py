@@ -3,7 +3,7 @@
     async with OpenAIStandIn(first_token_delay=0.3, token_delay=0.01) as server:
         subprocess.Popen(["oboete", "serve"], env=os.environ | server.environment)
 
-Every field may be changed while the server runs.
+Every field may be changed while the server runs. services.py has particular servers' habits.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -49,11 +50,12 @@ class StandIn(ABC):
     first_token_delay: float = 0
     token_delay: float = 0
     extraction_delay: float = 0
-    load_delay: float = 0  # a cold model: as in Ollama, loading stops when the client leaves
+    thoughts: int = 0  # that come before a reply, each a `token_delay` after the last
 
     failures: list[Failure] = field(default_factory=list)  # one for each next chat request
     extraction_failures: list[Failure] = field(default_factory=list)
     refuses: tuple[str, ...] = ()  # a body that holds one of these words gets a 400 naming it
+    explains: bool = True  # If not, that 400 names nothing.
     lists_models: bool = True
     model: str = "stand-in"
     key: str | None = None  # None takes any
@@ -83,14 +85,20 @@ class StandIn(ABC):
     def _routes(self) -> list[web.RouteDef]: ...
 
     @abstractmethod
-    def _refusal(self, http: web.Request, model: str) -> web.Response | None:
-        """The answer to a wrong key or model name."""
+    def _refusal(self, http: web.Request, model: str, body: Json) -> web.Response | None:
+        """The answer to a wrong key, model name or option."""
 
     @abstractmethod
     def _payload(self, text: str, ending: Ending | None, streamed: bool) -> Json: ...
 
+    @abstractmethod
+    def _thought(self, body: Json) -> Json: ...
+
     def _trailer(self) -> bytes:
         return b""
+
+    def _model_in_hand(self) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
 
     async def _answer(
         self, http: web.Request, request: Request, model: str, streamed: bool
@@ -101,30 +109,31 @@ class StandIn(ABC):
         elif request.text == PROBE:
             log, failures = self.probes, []
         log.append(request)
-        if (refusal := self._refusal(http, model)) is not None:
+        if (refusal := self._refusal(http, model, request.body)) is not None:
             return refusal
         for word in self.refuses:
             if f'"{word}"' in json.dumps(request.body):
-                return _error(400, f"Unsupported: {_field_holding(word, request.body)}")
+                name = _field_holding(word, request.body) if self.explains else "an argument"
+                return error(400, f"Unsupported: {name}")
         failure = failures.pop(0) if failures else None
         if isinstance(failure, int):
-            return _error(failure, f"Cannot answer {request.text!r}")
+            return error(failure, f"Cannot answer {request.text!r}")
         try:
-            await asyncio.sleep(3600 if failure == "stall" else self.load_delay)
-            self.load_delay = 0
-            if failure == "garbage":
-                return web.Response(text="data: <html>\n\n", content_type="text/html")
-            if streamed:
-                return await self._stream(http, _play(self.reply, request), failure)
-            await asyncio.sleep(self.extraction_delay)
-            text = "" if failure in ("empty", "blocked") else _play(self.extraction, request)
-            return web.json_response(self._payload(text, _ending(failure), streamed=False))
+            async with self._model_in_hand():
+                await asyncio.sleep(3600 if failure == "stall" else 0)
+                if failure == "garbage":
+                    return web.Response(text="data: <html>\n\n", content_type="text/html")
+                if streamed:
+                    return await self._stream(http, request, failure)
+                await asyncio.sleep(self.extraction_delay)
+                text = "" if failure in ("empty", "blocked") else _play(self.extraction, request)
+                return web.json_response(self._payload(text, _ending(failure), streamed=False))
         except (asyncio.CancelledError, ConnectionResetError):
             request.abandoned.set()
             raise asyncio.CancelledError from None
 
     async def _stream(
-        self, http: web.Request, text: str, failure: Failure | None
+        self, http: web.Request, request: Request, failure: Failure | None
     ) -> web.StreamResponse:
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(http)
@@ -132,8 +141,12 @@ class StandIn(ABC):
         async def send(payload: Json) -> None:
             await response.write(f"data: {json.dumps(payload)}\n\n".encode())
 
+        text = _play(self.reply, request)
         tokens = [] if failure in ("empty", "blocked") else _TOKEN.findall(text)
         await asyncio.sleep(self.first_token_delay)
+        for _ in range(self.thoughts):
+            await send(self._thought(request.body))
+            await asyncio.sleep(self.token_delay)
         for index, token in enumerate(tokens[:2] if failure else tokens):
             await asyncio.sleep(self.token_delay if index else 0)
             await send(self._payload(token, None, streamed=True))
@@ -152,6 +165,8 @@ class StandIn(ABC):
 
 
 class OpenAIStandIn(StandIn):
+    """It answers any number of requests at once, and thinks aloud as llama.cpp's server does."""
+
     @property
     def url(self) -> str:
         return f"{self.origin}/v1"
@@ -176,10 +191,10 @@ class OpenAIStandIn(StandIn):
         request = Request(body, _headers(http), system, turns)
         return await self._answer(http, request, body["model"], body.get("stream", False))
 
-    def _refusal(self, http: web.Request, model: str) -> web.Response | None:
+    def _refusal(self, http: web.Request, model: str, body: Json) -> web.Response | None:
         if self.key and http.headers.get("Authorization") != f"Bearer {self.key}":
-            return _error(401, "Incorrect API key provided")
-        return None if model == self.model else _error(404, f"model {model!r} not found")
+            return error(401, "Incorrect API key provided")
+        return None if model == self.model else error(404, f"model {model!r} not found")
 
     def _payload(self, text: str, ending: Ending | None, streamed: bool) -> Json:
         choice = {
@@ -190,11 +205,21 @@ class OpenAIStandIn(StandIn):
         kind = "chat.completion.chunk" if streamed else "chat.completion"
         return {"id": "1", "object": kind, "created": 0, "model": self.model, "choices": [choice]}
 
+    def _thought(self, body: Json) -> Json:
+        return {"choices": [{"index": 0, "delta": {"reasoning_content": "Hmm. "}}]}
+
     def _trailer(self) -> bytes:
         return b"data: [DONE]\n\n"
 
 
 class GeminiStandIn(StandIn):
+    beta_only = (
+        "gemini-3-flash-preview",
+        "gemini-2.5-flash-preview-09-2025",
+        "gemini-2.0-flash-exp",
+        "gemini-flash-latest",
+    )
+
     @property
     def environment(self) -> dict[str, str]:
         return {
@@ -212,7 +237,7 @@ class GeminiStandIn(StandIn):
     async def _model(self, http: web.Request) -> web.Response:
         if not self.lists_models:
             raise web.HTTPNotFound
-        refusal = self._refusal(http, http.match_info["model"])
+        refusal = self._refusal(http, http.match_info["model"], {})
         return web.json_response({"name": f"models/{self.model}"}) if refusal is None else refusal
 
     async def _generate(self, http: web.Request) -> web.StreamResponse:
@@ -223,10 +248,18 @@ class GeminiStandIn(StandIn):
         streamed = http.match_info["method"] == "streamGenerateContent"
         return await self._answer(http, request, http.match_info["model"], streamed)
 
-    def _refusal(self, http: web.Request, model: str) -> web.Response | None:
+    def _refusal(self, http: web.Request, model: str, body: Json) -> web.Response | None:
         if self.key and http.headers.get("x-goog-api-key") != self.key:
-            return _error(400, "API key not valid.", details=[{"reason": "API_KEY_INVALID"}])
-        return None if model == self.model else _error(404, f"models/{model} is not found")
+            return error(400, "API key not valid.", details=[{"reason": "API_KEY_INVALID"}])
+        version = http.match_info["version"]
+        if model != self.model or (version == "v1" and model in self.beta_only):
+            return error(404, f"models/{model} is not found for API version {version}")
+        return None
+
+    def _thought(self, body: Json) -> Json:
+        shown = body["generationConfig"].get("thinkingConfig", {}).get("include_thoughts")
+        parts = [{"text": "Hmm. ", "thought": True}] if shown else []
+        return {"candidates": [{"content": {"role": "model", "parts": parts}}]}
 
     def _payload(self, text: str, ending: Ending | None, streamed: bool) -> Json:
         if ending == "blocked":
@@ -257,5 +290,5 @@ def _field_holding(word: str, body: Json) -> str:
     return next(name for name in fields if f'"{word}"' in json.dumps({name: fields[name]}))
 
 
-def _error(code: int, message: str, **more: object) -> web.Response:
+def error(code: int, message: str, **more: object) -> web.Response:
     return web.json_response({"error": {"code": code, "message": message, **more}}, status=code)

@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from agent.chat import remote
 from agent.chat.backends import open_backends
 from agent.chat.model import ChatError
 from agent.settings import Settings
@@ -19,6 +18,7 @@ from tests.support.standins import GeminiStandIn, OpenAIStandIn
 
 KEY = "key-of-the-test"
 WORDS = "my private words"
+LOW_THINKING = {"thinking_level": "LOW", "include_thoughts": True}
 only_openai = pytest.mark.parametrize("server", [OpenAIStandIn], indirect=True)
 only_gemini = pytest.mark.parametrize("server", [GeminiStandIn], indirect=True)
 
@@ -187,42 +187,6 @@ async def test_a_problem_is_withdrawn_once_the_model_answers(server, connect):
 
 
 @only_openai
-async def test_a_model_that_loads_slowly_does_not_fail_for_ever(server, connect):
-    backends, chat = await connect(llm_timeout=0.3)
-    await backends.check()
-    server.load_delay = 0.5
-    assert (await failure_of(chat)).reason == "timeout"
-
-    async with asyncio.timeout(5):
-        while server.load_delay:
-            await asyncio.sleep(0.02)
-
-    assert await reply(chat, "Hello") == server.reply
-
-
-@only_openai
-async def test_an_abandoned_extraction_leaves_the_model_loading(server, connect):
-    server.load_delay = 0.4
-    backends, _ = await connect()
-    with pytest.raises(TimeoutError):
-        await asyncio.wait_for(backends.extractor.extract(Reading(WORDS, "en")), 0.1)
-
-    async with asyncio.timeout(5):
-        while server.load_delay:
-            await asyncio.sleep(0.02)
-
-    assert [probe.text for probe in server.probes] == [remote.PROBE]
-
-
-@only_openai
-async def test_start_up_does_not_wait_for_a_cold_model(server, connect, monkeypatch):
-    monkeypatch.setattr(remote, "CHECK_SECONDS", 0.1)
-    server.load_delay = 60
-    backends, _ = await connect()
-    assert await backends.check() == []
-
-
-@only_openai
 @pytest.mark.parametrize(
     ("refuses", "kept"),
     [
@@ -245,14 +209,64 @@ async def test_refused_fields_are_given_up_once(server, connect, refuses, kept):
     assert {name: request.body[name] for name in thinking} == kept
 
 
+@only_openai
+@pytest.mark.parametrize("explains", [True, False])
+@pytest.mark.parametrize(
+    ("refused", "instead"),
+    [
+        ("chat_template_kwargs", set()),
+        ("reasoning_effort", set()),
+        ("store", set()),
+        ("max_tokens", {"max_completion_tokens"}),
+    ],
+)
+async def test_only_the_refused_field_is_given_up(server, connect, explains, refused, instead):
+    server.refuses, server.explains = (refused,), explains
+    backends, chat = await connect()
+    await reply(chat, "Hello")
+    asked_for = server.chats[0].body.keys()
+    server.chats.clear()
+
+    await reply(chat, "Hello")
+    await backends.extractor.extract(Reading("Hello", "en"))
+
+    [request], [extraction] = server.chats, server.extractions
+    assert request.body.keys() == asked_for - {refused} | instead
+    assert extraction.body.keys() >= request.body.keys() - {"stream"}
+
+
+@only_openai
+async def test_a_server_that_takes_no_options_and_explains_nothing_answers(server, connect):
+    server.refuses, server.explains = ("store", "reasoning_effort", "chat_template_kwargs"), False
+    _, chat = await connect()
+    assert await reply(chat, "Hello") == server.reply
+
+
+async def test_every_request_caps_its_output(server, connect):
+    backends, chat = await connect()
+    await reply(chat, "Hello")
+    await backends.extractor.extract(Reading("Hello", "en"))
+    for body in (server.chats[0].body, server.extractions[0].body):
+        assert 0 < (body.get("max_tokens") or body["generationConfig"]["maxOutputTokens"]) <= 4096
+
+
+@only_gemini
+@pytest.mark.parametrize("model", GeminiStandIn.beta_only)
+async def test_gemini_finds_models_that_the_stable_api_lacks(server, connect, monkeypatch, model):
+    monkeypatch.setenv("GOOGLE_GENAI_API_VERSION", "v1")
+    server.model = model
+    _, chat = await connect(GEMINI_MODEL=model)
+    assert await reply(chat, "Hello") == server.reply
+
+
 @only_gemini
 @pytest.mark.parametrize(
     ("model", "refuses", "thinking"),
     [
         ("gemini-2.5-flash", (), {"thinking_budget": 0}),
         ("gemini-3.5-flash-lite", (), {"thinking_level": "MINIMAL"}),
-        ("gemini-9-flash-lite", ("MINIMAL",), {"thinking_level": "LOW"}),
-        ("gemini-3.8-flash", (), {"thinking_level": "LOW"}),
+        ("gemini-9-flash-lite", ("MINIMAL",), LOW_THINKING),
+        ("gemini-3.8-flash", (), LOW_THINKING),
         ("gemma-4", ("thinkingConfig",), None),
     ],
 )
@@ -264,9 +278,10 @@ async def test_gemini_thinks_as_little_as_it_may(server, connect, model, refuses
 
 
 async def test_a_request_that_is_simply_bad_does_not_turn_thinking_on(server, connect):
-    server.failures = [400, 400]
+    server.failures = [400] * 20
     _, chat = await connect()
     assert (await failure_of(chat)).reason == "bad_request"
+    server.failures.clear()
 
     await reply(chat, "Hello")
 
