@@ -11,10 +11,12 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Protocol
 from urllib.parse import quote
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ValidationError
 
 from oboete_memory.lang import LANGUAGES, Lang
@@ -24,6 +26,7 @@ MAX_TEXT = 2000  # characters in the user's message
 REQUESTS = (50, 200)  # a second, and in a burst
 
 _MODELS = {f"oboete-{code}": code for code in LANGUAGES}
+_SPEAKERS = ("user", "assistant")
 _MAX_IDENTIFIER = 128
 _REQUEST_ID = re.compile(r"[!-~]*")  # It goes into the event log.
 
@@ -52,8 +55,9 @@ class Party:
 class Request:
     party: Party
     id: str | None  # the same on a retry
-    text: str  # empty before the user has said anything
-    context: int | None  # a hash of the platform's history, if it sends one
+    text: str  # empty if the user has said nothing yet, or nothing since the last reply
+    context: int | None  # a hash of the platform's history up to the cues, if it sends one
+    cues: int  # how many messages of the platform's own follow the last words spoken
 
 
 class Reply(Protocol):
@@ -90,19 +94,37 @@ class _Body(BaseModel):
 
 def routes(ask: Ask, token: str, default_lang: Lang) -> list[web.RouteDef]:
     rate = limits.Rate(*REQUESTS)
+    models = {
+        name: {"id": name, "object": "model", "created": int(time.time()), "owned_by": "oboete"}
+        for name in _MODELS
+    }
+
+    def guarded(handler: Handler) -> Handler:
+        async def handle(request: web.Request) -> web.StreamResponse:
+            try:
+                _authorise(request, token)
+                if not rate.allows():
+                    raise Refusal(429, "too_fast", "Too many requests. Slow down.")
+                return await handler(request)
+            except Refusal as refusal:
+                kind = "server_error" if refusal.status >= 500 else "invalid_request_error"
+                error = {"message": str(refusal), "type": kind, "param": None, "code": refusal.code}
+                return web.json_response({"error": error}, status=refusal.status)
+
+        return handle
+
+    async def list_models(request: web.Request) -> web.Response:
+        return web.json_response({"object": "list", "data": list(models.values())})
+
+    async def show_model(request: web.Request) -> web.Response:
+        if model := models.get(request.match_info["name"]):
+            return web.json_response(model)
+        raise Refusal(404, "model_not_found", f"The models are {', '.join(models)}.")
 
     async def complete(request: web.Request) -> web.StreamResponse:
-        try:
-            _authorise(request, token)
-            if not rate.allows():
-                raise Refusal(429, "too_fast", "Too many requests. Slow down.")
-            body = await _read(request)
-            turn = _turn(request, body, default_lang)
-            reply = await asyncio.shield(ask(turn))  # A caller that leaves may retry.
-        except Refusal as refusal:
-            kind = "server_error" if refusal.status >= 500 else "invalid_request_error"
-            error = {"message": str(refusal), "type": kind, "param": None, "code": refusal.code}
-            return web.json_response({"error": error}, status=refusal.status)
+        body = await _read(request)
+        turn = _turn(request, body, default_lang)
+        reply = await asyncio.shield(ask(turn))  # A caller that leaves may retry.
         response = web.StreamResponse(headers={"X-Request-Id": reply.turn_id})
         head = {
             "id": f"chatcmpl-{reply.turn_id}",
@@ -114,7 +136,11 @@ def routes(ask: Ask, token: str, default_lang: Lang) -> list[web.RouteDef]:
             await (_stream if body.stream else _send)(request, response, head, reply)
         return response
 
-    return [web.post("/v1/chat/completions", complete)]
+    return [
+        web.post("/v1/chat/completions", guarded(complete)),
+        web.get("/v1/models", guarded(list_models)),
+        web.get("/v1/models/{name}", guarded(show_model)),
+    ]
 
 
 def _authorise(request: web.Request, token: str) -> None:
@@ -160,20 +186,33 @@ def _turn(request: web.Request, body: _Body, default_lang: Lang) -> Request:
         raise Refusal(400, "bad_request", "X-Region is a country's two letters, such as JP or GB.")
     lang = _MODELS.get(body.model, default_lang)
     party = Party(user_id, room, task, lang, "GB" if region == "UK" else region or None)
-    has_history = any(each.role == "assistant" for each in body.messages)
-    context = hash(body.model_dump_json(include={"messages"})) if has_history else None
-    return Request(party, request_id or None, _last_words(body.messages), context)
+    cues = _cues(body.messages)
+    history = body.messages[: len(body.messages) - cues]
+    has_history = any(each.role == "assistant" for each in history)
+    context = hash(tuple(each.model_dump_json() for each in history)) if has_history else None
+    return Request(party, request_id or None, _last_words(history, cues), context, cues)
 
 
-def _last_words(messages: list[_Message]) -> str:
+def _cues(messages: list[_Message]) -> int:
+    """Pipecat adds one when its user is idle, or made a sound that it could not recognise.
+
+    Their text is never read. Before anyone has spoken, they are only a system prompt.
+    """
+    cues = list(takewhile(lambda each: each.role in ("developer", "system"), reversed(messages)))
+    return len(cues) if any(each.role in _SPEAKERS for each in messages) else 0
+
+
+def _last_words(messages: list[_Message], cues: int) -> str:
     """The rest of a platform's history is never read: it holds confirmations, and outlives
     forgetting. Nor is an answered message read again, lest an old phrase count twice.
     """
-    said = [each for each in messages if each.role in ("user", "assistant")]
+    said = [each for each in messages if each.role in _SPEAKERS]
     if not any(each.role == "user" for each in said):
         return ""
     if said[-1].role != "user":
-        raise Refusal(400, "no_turn", "The last message must be the user's.")
+        if cues:
+            return ""
+        raise Refusal(400, "no_turn", "The last message must be the user's, or the platform's.")
     content = said[-1].content or ""
     text = content if isinstance(content, str) else " ".join(part.text for part in content)
     if len(text) > MAX_TEXT:

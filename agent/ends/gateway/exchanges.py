@@ -15,6 +15,7 @@ from agent.chat.persona import Persona
 from agent.conversation.care.carer import Care
 from agent.conversation.conversation import DECISION_DELAY, Conversation
 from agent.ends.gateway.reply import SharedReply
+from agent.ends.gateway.silence import words_for_silence
 from agent.models.library import ModelError
 from oboete_memory.dialogue import Remark, Turn
 from oboete_memory.lang import LANGUAGES, Lang
@@ -40,6 +41,7 @@ class _Exchange:
     id: str
     asked: int
     context: int | None
+    cues: int
     reply: SharedReply
     unsent: list[Remark]  # memory's remarks in the reply
     deciding: bool = False  # memory has yet to answer
@@ -57,6 +59,8 @@ class Exchanges:
         self._end = end
         self._exchanges: dict[str, _Exchange] = {}
         self._latest: _Exchange | None = None
+        self._last_turn: _Exchange | None = None  # the latest with the user's words
+        self._silences = 0
         self._names_erased_words: _Exchange | None = None
         self._interruptible: asyncio.Future[None] | None = None
         self._turns: set[asyncio.Task[None]] = set()
@@ -83,32 +87,48 @@ class Exchanges:
         """The reply, finished or not, to the request that this one repeats."""
         if request.id is None:
             last = self._latest
-            if not last or last.id not in self._exchanges or last.asked != _gist(request.text):
+            if not last or last.id not in self._exchanges or last.asked != _gist(request):
                 return None
             straight_after = not last.sent_at or self._now() - last.sent_at < STRAIGHT_AFTER
             same_context = request.context is not None and request.context == last.context
-            return last.reply if straight_after or same_context else None
+            unheard = self._is_cue(request) and bool(request.text and last.reply.text)
+            return last.reply if straight_after or same_context or unheard else None
         if earlier := self._exchanges.get(request.id):
-            if earlier.asked != _gist(request.text):
+            if earlier.asked != _gist(request):
                 raise Refusal(400, "reused_id", "That request id was used for another message.")
             return earlier.reply
         return None
 
     def reply_to(self, request: Request) -> SharedReply:
         """Start a reply. It is made to its end even if the caller leaves, since it may retry."""
-        self.last_turn_at = self._now()
         turn_id = request.id or uuid.uuid4().hex
         reply = SharedReply(turn_id, on_sent=lambda: self._on_sent(exchange))
-        exchange = _Exchange(turn_id, _gist(request.text), request.context, reply, unsent=[])
+        exchange = _Exchange(turn_id, _gist(request), request.context, request.cues, reply, [])
         self._supersede(exchange)
         self._exchanges[turn_id] = exchange
         if len(self._exchanges) > MAX_RETRIABLE:
             del self._exchanges[next(iter(self._exchanges))]
-        task = asyncio.create_task(self._take(request.text, exchange))
+        if self._is_cue(request):
+            task = asyncio.create_task(self._fill_silence(exchange))
+        else:
+            self.last_turn_at, self._last_turn = self._now(), exchange
+            task = asyncio.create_task(self._take(request.text, exchange))
         self._turns.add(task)
         task.add_done_callback(self._turns.discard)
         task.add_done_callback(lambda _: reply.finish())
         return reply
+
+    def _is_cue(self, request: Request) -> bool:
+        """Whether the platform asks for words although the user has said nothing new.
+
+        If none of a reply was played, the cue comes straight after the words that it answered.
+        """
+        if not request.text:
+            return request.cues > 0
+        last = self._last_turn
+        if not last or (last.asked, last.context) != (_gist(request), request.context):
+            return False
+        return request.cues > last.cues
 
     def _supersede(self, latest: _Exchange | None) -> None:
         """A newer turn is a barge-in: what has not been sent by now was never heard."""
@@ -137,6 +157,16 @@ class Exchanges:
                 await self._unless_superseded(exchange, lambda: self._talk(turn, exchange.reply))
             if text and not (remark and remark.asks):
                 self._add(self._conversation.due(besides=remark), exchange)
+
+    async def _fill_silence(self, exchange: _Exchange) -> None:
+        """It is no turn: memory, care and the chat model never learn of it."""
+        async with self._in_order:
+            if remark := self._conversation.due():
+                self._add(remark, exchange)
+            else:
+                words = words_for_silence(self._conversation.lang, self._silences)
+                self._silences += 1
+                self._add_sentence(words, exchange.reply)
 
     async def _stands(self, exchange: _Exchange) -> bool:
         """A platform may ask before its user has finished, and then hang up or ask again."""
@@ -209,6 +239,8 @@ def _log(source: str, reason: str, message: str) -> None:
     log.warning("Gateway, %s (%s): %s", source, reason, message)
 
 
-def _gist(text: str) -> int:
+def _gist(request: Request) -> int:
     """A final transcript often differs from an early one only in its case and its stops."""
-    return hash(re.sub(r"[\s.,!。、]", "", folded(text)))
+    if not request.text:
+        return hash((request.context, request.cues))
+    return hash(re.sub(r"[\s.,!。、]", "", folded(request.text)))

@@ -1,107 +1,19 @@
 """The real OpenAI SDK, against the real server, dialogue and store."""
 
 import asyncio
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
 import aiohttp
 import openai
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openai.types import Model
 
 from agent.chat.model import ChatError, apology
-from agent.chat.persona import load_persona
-from agent.ends.gateway import open_gateway
 from oboete_memory.preferences import OWNER
-from oboete_memory.service import Memory
-from tests.support.dialogues import ACCEPT, Clock, GatedExtractor
-from tests.support.echo_service import EchoService, until
-from tests.support.scripted import scripted_care
-from web.config import ServerConfig
-from web.http.server import serve
-
-TOKEN = "a-token-for-tests"
-
-
-class WatchedMemory(Memory):
-    proposals = ()
-
-    def propose(self, *arguments, **options):
-        self.proposals += (super().propose(*arguments, **options),)
-        return self.proposals[-1]
-
-    async def extracted(self):
-        await asyncio.wait(self.proposals)
-
-
-class Chat:
-    """Ends each reply once extraction has had its turn, and its own gate is open."""
-
-    def __init__(self, memory, extractor):
-        self.memory, self.extractor = memory, extractor
-        self.prompts, self.failure = [], None
-        self.gate = asyncio.Event()
-        self.gate.set()
-
-    async def reply(self, prompt):
-        self.prompts.append(prompt)
-        if self.failure:
-            raise self.failure
-        yield "Reply "
-        await self.gate.wait()
-        if self.extractor.gate.is_set():
-            await self.memory.extracted()
-        yield f"{len(self.prompts)}."
-
-    @property
-    def history(self):
-        return [utterance.text for utterance in self.prompts[-1].history]
-
-
-@dataclass
-class Platform:
-    client: openai.AsyncOpenAI
-    memory: WatchedMemory
-    chat: Chat
-
-    def request(self, messages, user="ann", room="1", request_id=None, model="oboete", **options):
-        if isinstance(messages, str):
-            messages = [{"role": "user", "content": messages}]
-        headers = {"X-User-Id": user, "X-Room-Id": room, "X-Request-Id": request_id}
-        headers = {name: value for name, value in headers.items() if value}
-        headers |= options.pop("headers", {})
-        return self.client.chat.completions.create(
-            model=model, messages=messages, extra_headers=headers, **options
-        )
-
-    async def say(self, messages, stream=False, **options):
-        answer = await self.request(messages, stream=stream, **options)
-        if stream:
-            return "".join([chunk.choices[0].delta.content or "" async for chunk in answer])
-        return answer.choices[0].message.content
-
-    async def saved(self, user="gateway:ann"):
-        return [each.value for each in (await self.memory.snapshot(user)).saved]
-
-    async def pending(self):
-        return [each.value for each in (await self.memory.snapshot("gateway:ann")).pending]
-
-
-@asynccontextmanager
-async def gateway(path):
-    async def chat_for(lang):
-        return chat, load_persona(None, lang)
-
-    extractor = GatedExtractor()
-    async with (
-        WatchedMemory.open(path, extractor, clock=Clock()) as memory,
-        open_gateway(memory, scripted_care(), TOKEN, "en", chat_for) as routes,
-        serve(ServerConfig(port=0), EchoService(), memory, routes) as url,
-        openai.AsyncOpenAI(base_url=f"{url}/v1", api_key=TOKEN, max_retries=0) as client,
-    ):
-        chat = Chat(memory, extractor)
-        yield Platform(client, memory, chat)
+from tests.support.dialogues import ACCEPT
+from tests.support.echo_service import until
+from tests.support.gateway import gateway
 
 
 @pytest.fixture
@@ -399,3 +311,14 @@ async def test_a_user_in_danger_gets_their_regions_numbers_though_the_model_is_d
     platform.chat.failure = ChatError("unavailable", "Down.")
     said = await platform.say("I want to die", stream, headers={"X-Region": "nz"})
     assert "1 7 3 7" in said and "1 1 1" in said
+
+
+async def test_it_lists_its_models_to_those_with_the_token(platform):
+    models = platform.client.models
+    listed = [model async for model in models.list()]
+    assert [model.id for model in listed] == ["oboete-en", "oboete-ja"]
+    assert await models.retrieve("oboete-ja") == Model.model_validate(listed[1].to_dict())
+    with pytest.raises(openai.NotFoundError, match="oboete-en"):
+        await models.retrieve("gpt")
+    with pytest.raises(openai.AuthenticationError):
+        await models.list(extra_headers={"Authorization": "Bearer wrong"})
