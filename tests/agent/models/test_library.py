@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 from filelock import FileLock
@@ -34,17 +36,16 @@ PIN = PinnedModel(
 
 
 @pytest.fixture
-def hub(monkeypatch):
-    with open_hub(CONTENT) as hub:
-        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", hub.url)
-        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
-        yield hub
+def library(tmp_path):
+    return Library(tmp_path, {"v": PIN})
 
 
 @pytest.fixture
-def library(tmp_path):
-    return Library(tmp_path, {"v": PIN})
+def hub(hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 1)
+    monkeypatch.setattr("huggingface_hub.file_download.time", Mock())  # It pauses before a retry.
+    hub.content = CONTENT
+    return hub
 
 
 def test_a_model_is_fetched_once_with_progress(tmp_path, library, hub):
@@ -67,6 +68,50 @@ def test_a_bad_download_installs_nothing_and_can_be_tried_again(library, hub, co
         library.path("v")
     hub.content = CONTENT
     assert (library.path("v") / "v.onnx").read_bytes() == CONTENT
+
+
+def test_a_stopped_download_resumes(tmp_path, library, hub):
+    def stop(_, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    hub.stops_at = 3
+    with pytest.raises(KeyboardInterrupt):
+        library.path("v", stop)
+    (abandoned,) = [thread for thread in threading.enumerate() if thread.name == "download"]
+    file = Library(tmp_path, {"v": PIN}).path("v") / "v.onnx"
+    assert hub.downloads == [("en/v.onnx", 0), ("en/v.onnx", 3)]
+    hub.dropping.set()
+    abandoned.join(5)
+    assert not abandoned.is_alive() and file.read_bytes() == CONTENT
+
+
+def test_a_dropped_line_resumes(library, hub):
+    hub.stops_at = 3
+    hub.dropping.set()
+    assert (library.path("v") / "v.onnx").read_bytes() == CONTENT
+    assert [start for _, start in hub.downloads] == [0, 3]
+
+
+@pytest.mark.parametrize(
+    ("left", "starts"),
+    [(b"a v", [3]), (CONTENT, []), (b"a V", [3, 0]), (b"a vOice", [0]), (b"a voice, too", [0])],
+)
+def test_what_a_killed_process_left_is_used_unless_it_is_corrupt(
+    tmp_path, library, hub, left, starts
+):
+    for folder in ("downloads", "ready"):
+        (tmp_path / "v.partial" / folder).mkdir(parents=True)
+        (tmp_path / "v.partial" / folder / "v.onnx").write_bytes(left)
+    assert (library.path("v") / "v.onnx").read_bytes() == CONTENT
+    assert [start for _, start in hub.downloads] == starts
+
+
+def test_too_little_disk_space_is_told_before_downloading(tmp_path, hub):
+    files = [PIN.files[0].model_copy(update={"size": 10**18})]
+    with pytest.raises(ModelError, match="needs 1,000,000,000,000 MB of disk space"):
+        Library(tmp_path, {"v": PIN.model_copy(update={"files": files})}).path("v")
+    assert not hub.paths
 
 
 @pytest.mark.parametrize("damage", [b"a vOice", b"", None])
