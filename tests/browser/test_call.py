@@ -12,7 +12,7 @@ from tests.support.browser import (
     until_sound_received,
 )
 from tests.support.echo_service import until
-from web.protocol.call import HangUp, Speed
+from web.protocol.call import Backend, HangUp, Readiness, Speed
 from web.protocol.events import (
     Announcement,
     Caption,
@@ -20,6 +20,7 @@ from web.protocol.events import (
     ReplyFinished,
     StateChanged,
     Transcript,
+    VoiceChanged,
 )
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -227,6 +228,34 @@ async def test_speaking_speed_applies_now_and_on_the_next_visit(page, site, call
     await button(page, "Start talking").click()
     later = await site.call(2)
     await until(lambda: later.messages == [Speed(value=1.3)])
+
+
+async def test_a_call_goes_on_while_the_chat_model_arrives_or_fails(page, site):
+    service, stand_in = site.service, page.locator("#stand-in")
+    service.chat = Backend(kind="embedded", model="listener")
+    service.chat_model = Readiness(
+        state="downloading", detail="Big", done_bytes=250e6, total_bytes=1000e6
+    )
+    await button(page, "Start talking").click()
+    await expect(page.locator("#state")).to_have_text("Listening")
+    await expect(stand_in.get_by_text("listener answers until the chat model")).to_be_visible()
+    await expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    await expect(page.get_by_text("Chat model: the listener")).to_be_visible()
+
+    service.chat_model = Readiness(state="failed", detail="It needs <b>2 GB</b> of RAM.")
+    await expect(stand_in.get_by_text("It needs <b>2 GB</b> of RAM.")).to_be_visible()
+    await expect(page.get_by_role("progressbar")).to_have_count(0)
+
+    service.chat = Backend(kind="embedded", model="Big")
+    service.chat_model = Readiness(state="ready")
+    await expect(page.get_by_text("Chat model: Big")).to_be_visible()
+    await expect(stand_in).to_be_hidden()
+
+    (call,) = service.calls
+    call.send(VoiceChanged(speed=0.8))
+    await button(page, "Settings").click()
+    await expect(page.get_by_role("slider", name="Speaking speed")).to_have_value("0.8")
+    await expect(page.locator("#speed-value")).to_contain_text("0.8")
 
 
 async def test_typing_starts_a_call_that_leaves_the_microphone_off(page, site):

@@ -152,7 +152,7 @@ async def test_the_page_states_what_is_kept_and_that_words_stay(page):
     await expect(page.get_by_text("Chat model: Small-Model")).to_be_visible()
     await button(page, "Get a better one").click()
     await expect(page.get_by_role("dialog").locator("pre")).to_contain_text(
-        ["OBOETE_LLM_URL", "GEMINI_API_KEY"]
+        ["--chat-model", "OBOETE_LLM_URL", "GEMINI_API_KEY"]
     )
 
 

@@ -64,6 +64,7 @@ class ScriptedService:
     def __init__(self):
         self.calls, self.prepared = [], []
         self.readiness = {"en": Readiness(state="ready"), "ja": Readiness(state="ready")}
+        self.chat_model = Readiness(state="ready")
         self.chat = Backend(kind="embedded", model="Small-Model")
         self.extractor = Backend(kind="embedded", model="rules")
         self.resumes = True
@@ -73,6 +74,7 @@ class ScriptedService:
             lang=lang,
             name="Oboete",
             readiness=self.readiness[lang],
+            chat_model=self.chat_model,
             chat=self.chat,
             extractor=self.extractor,
         )

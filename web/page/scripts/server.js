@@ -80,12 +80,14 @@ async function prepare(signal) {
   }
 }
 
+const isSettled = (now) => now.readiness.state === "ready" && now.chat_model.state === "ready" && !problemIn(now);
+
 /** The status is not pushed, and a notice must not outlast its cause. */
 async function pollWhileAmiss(signal) {
-  while (status.value.readiness.state !== "ready" || problemIn(status.value)) {
-    await sleep(RETRY_MS);
+  for (;;) {
+    await (isSettled(status.value) ? status.changed() : sleep(RETRY_MS));
     signal.throwIfAborted();
-    await refreshStatus(signal);
+    if (!isSettled(status.value)) await refreshStatus(signal);
   }
 }
 

@@ -39,6 +39,8 @@ export default {
   },
   downloading: (model, done, total) => `Downloading ${model}, just this once: ${done} of ${total} MB`,
   loading: "Getting the models ready…",
+  listenerMeanwhile: "You can talk now. A simple listener answers until the chat model has arrived.",
+  listenerInstead: "The chat model isn’t available, so a simple listener answers. Calls and memory work as usual.",
 
   // Care
   helpTitle: "You’re not alone",
@@ -114,10 +116,16 @@ export default {
   chattingWith: (model) => `Chat model: ${model} ·`,
   getBetter: "Get a better one",
   changeModel: "Change",
+  listener: "the listener",
+  listenerInUse:
+    "You are talking to the listener. It is no language model: it follows what you say and can recall it during the call, but knows nothing of the world. A chat model comes in one of these ways, chosen when Oboete starts.",
   embeddedInUse: (model) =>
-    `You are talking to ${model}. It is built in and needs no key, but it only manages small talk. For a real conversation, set either pair of environment variables and start Oboete again.`,
+    `You are talking to ${model}. It runs on the same machine as Oboete, and needs no key. A small model can get facts wrong. For another one, start Oboete again in one of these ways.`,
   remoteInUse: ({ model, host }) =>
-    `You are talking to ${model} at ${host}. To change it, set either pair of environment variables and start Oboete again.`,
+    `You are talking to ${model} at ${host}. To change it, start Oboete again in one of these ways.`,
+  builtIn: "Built in",
+  builtInHelp:
+    "Used when neither pair of environment variables below is set: SmolLM2-1.7B for English, Qwen2.5-1.5B for Japanese, and the listener until they are there. Or name any GGUF file, or a model on Hugging Face.",
   ownServer: "Ollama, or a server like it",
   ownServerHelp: "Any OpenAI-compatible endpoint. If it runs on your machine, your words stay there.",
   geminiHelp: "Needs a key from Google AI Studio. Your words, as text, then go to Google.",

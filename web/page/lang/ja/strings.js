@@ -39,6 +39,8 @@ export default {
   },
   downloading: (model, done, total) => `${model} をダウンロード中（初回のみ）${done} / ${total} MB`,
   loading: "モデルを準備しています…",
+  listenerMeanwhile: "もう話せます。会話モデルが届くまでは、かんたんな聞き役がお相手します。",
+  listenerInstead: "会話モデルを使えないため、かんたんな聞き役がお相手します。通話と記憶は、いつもどおり使えます。",
 
   // Care
   helpTitle: "ひとりで抱えこまないで",
@@ -114,10 +116,16 @@ export default {
   chattingWith: (model) => `会話モデル：${model} ·`,
   getBetter: "もっと賢くするには",
   changeModel: "変更する",
+  listener: "聞き役",
+  listenerInUse:
+    "いまの話し相手は、聞き役です。お話に耳を傾け、通話中に聞いたことには答えられますが、言語モデルではないので、世の中のことは知りません。会話モデルは、Oboete を起動するときに、次の中から選べます。",
   embeddedInUse: (model) =>
-    `いまの話し相手は、内蔵の ${model} です。キーは要りませんが、できるのは相づちと問いかけくらいです。しっかり会話するには、次のどちらかの環境変数を設定して、Oboete を起動し直してください。`,
+    `いまの話し相手は、${model} です。Oboete と同じ端末で動き、キーは要りません。小さなモデルは、事実を間違えることがあります。変更するには、次のいずれかの方法で Oboete を起動し直してください。`,
   remoteInUse: ({ model, host }) =>
-    `いまの話し相手は、${host} の ${model} です。変更するには、次のどちらかの環境変数を設定して、Oboete を起動し直してください。`,
+    `いまの話し相手は、${host} の ${model} です。変更するには、次のいずれかの方法で Oboete を起動し直してください。`,
+  builtIn: "内蔵のモデル",
+  builtInHelp:
+    "下の環境変数を設定していないときは、日本語は Qwen2.5-1.5B、英語は SmolLM2-1.7B を使い、届くまでは聞き役がお相手します。GGUF ファイルや Hugging Face のモデルも指定できます。",
   ownServer: "Ollama などのサーバー",
   ownServerHelp: "OpenAI 互換なら、どれでも使えます。手元で動かせば、言葉は外に出ません。",
   geminiHelp: "Google AI Studio のキーが必要です。話した内容は、文字で Google に送られます。",

@@ -120,6 +120,9 @@ function receive(news) {
     case "state":
       state.value = news.state;
       break;
+    case "voice_changed":
+      speed.value = news.speed;
+      break;
     case "transcript_final":
       resolve("chat_failed", "chat_blocked", "hearing_failed", "speech_failed", "too_fast");
       break;

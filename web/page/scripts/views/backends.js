@@ -16,13 +16,16 @@ watch([status, language], () => {
   const { chat, extractor } = status.value;
   const hosts = [...new Set([chat.host, extractor.host].filter(Boolean))];
   const embedded = chat.kind === "embedded";
+  const listening = embedded && chat.model === "listener";
+  const model = listening ? text.listener : chat.model;
+  const embeddedInUse = listening ? text.listenerInUse : text.embeddedInUse(model);
 
   fill(document, {
-    "#chat-model": text.chattingWith(chat.model),
+    "#chat-model": text.chattingWith(model),
     "#models-link": embedded ? text.getBetter : text.changeModel,
-    "#model-in-use": embedded ? text.embeddedInUse(chat.model) : text.remoteInUse(chat),
+    "#model-in-use": embedded ? embeddedInUse : text.remoteInUse(chat),
     "#destination": hosts.length ? text.wordsGoTo(hosts) : text.wordsStay,
-    "#chat-route": chat.host ? text.chatRoute(chat) : text.localRoute(chat),
+    "#chat-route": chat.host ? text.chatRoute(chat) : text.localRoute({ model }),
     "#extractor-route": extractor.host ? text.extractorRoute(extractor) : text.localRoute(extractor),
   });
   $("#gemini-terms").hidden = chat.kind !== "gemini" && extractor.kind !== "gemini";

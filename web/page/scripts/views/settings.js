@@ -62,7 +62,9 @@ function showSpeed() {
   $("#speed-value").textContent = $("#speed").ariaValueText = text;
 }
 
-$("#speed").value = speed.value;
 $("#speed").addEventListener("input", showSpeed);
 $("#speed").addEventListener("change", ({ target }) => (speed.value = target.valueAsNumber));
-watch([language], showSpeed);
+watch([speed, language], () => {
+  $("#speed").value = speed.value;
+  showSpeed();
+});
