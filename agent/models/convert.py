@@ -40,8 +40,9 @@ def _write_ctranslate2(pin: PinnedModel, source: Path, target: Path) -> None:
     else:
         spec = (_llama if pin.kind == "llama" else _bert)(config, weights)
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    tokens = {index: token for token, index in tokenizer.get_vocab().items()}
     ids = range(config["vocab_size"])  # A table may have more rows than there are tokens.
-    spec.register_vocabulary([tokenizer.id_to_token(i) or f"<unused{i}>" for i in ids])
+    spec.register_vocabulary([tokens.get(i, f"<unused{i}>") for i in ids])
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
