@@ -2,8 +2,12 @@
 
 import pkgutil
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+
+from audio.tts.directions import Aside
+from audio.tts.notation import Reading
 
 OPEN_JTALK = "open-jtalk"
 
@@ -15,6 +19,8 @@ class Language:
     voice: str
     caller_voice: str  # for the lines of a scenario
     space: str  # between two pieces of text
+    readings: tuple[Reading, ...]  # what is said for what is written, applied in order
+    is_direction: Callable[[Aside], bool]  # a stage direction, as against words to be said
     # Where a reply is cut for the voice. Lengths are in characters.
     head_start: int  # an "Oh," is over too soon to cover the making of a whole sentence
     long_clause: int  # from here on, an opening without a comma is cut at a joint

@@ -7,6 +7,7 @@ the model, the pieces are whole sentences, which sound better.
 import re
 
 from audio.lang import LANGUAGES
+from audio.tts.directions import DirectionFilter
 from audio.tts.markup import MarkupFilter
 
 _OPENERS = "(（「『【“〈《"
@@ -17,7 +18,8 @@ _CLOSER = f"[{_CLOSERS}\"'’]"
 _TITLE = r"Mrs?|Ms|Mx|Dr|Prof|Rev|Gen|Capt|Lt|Sgt|Sen|Gov|Mt|vs|cf|[Ee]\.g|i\.e"
 _SHORTENED = (
     r"[A-Z]|(?:[A-Za-z]{1,2}\.)+[A-Za-z]|etc|approx|al|No|St|Jr|Sr|Inc|Ltd|Co|Corp|Ave|Rd|Blvd"
-    r"|Dept|[Ff]ig|[Vv]ol|pp?|ft|oz|lbs?|min|hrs?|tb?sp|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
+    r"|Dept|[Ff]ig|[Vv]ol|pp?|ft|oz|lbs?|min|hrs?|tb?sp"
+    r"|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec"
 )
 _FIRST_WORD = (
     r"I|You|He|She|It|We|They|The|An?|Th(?:is|at|ese|ose|ere|en)|My|Your|And|But|So|If|Not?|Let"
@@ -40,7 +42,13 @@ _SENTENCE_END = re.compile(
         )
     )
 )
-_CLAUSE_END = re.compile(r"(?<!\d)[,、，;—]()|[,:–]() |\d、()\D")
+# "March 5, 1990" and "5 – 10" are each read as one.
+_CLAUSE_END = re.compile(
+    r"(?<!\d)[,、，;](?<!\dth,)()|(?<!\d)(?<!\d )(?:—()|–() )|:() "
+    r"|(?:\d|\dth),() \D|\d ?[–—]() [^\d$£€¥]|\d、()\D"
+)
+# A number stays with its unit, and a name with its numeral.
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z]{2})() (?=[a-z])|[ぁ-ん]()[^ぁ-ん]")
 _SPACE = re.compile("() ")
 _LOOK_BACK = 32  # no pattern above needs more
 
@@ -56,6 +64,7 @@ class Splitter:
 
     def __init__(self, lang: str) -> None:
         self._language = LANGUAGES[lang]
+        self._directions = DirectionFilter(self._language.is_direction)
         self._markup = MarkupFilter()
         self._text = ""
         self._released = 0
@@ -64,11 +73,11 @@ class Splitter:
 
     def feed(self, chunk: str) -> list[str]:
         """The pieces that this chunk completes."""
-        return self._split(self._markup.feed(chunk))
+        return self._split(self._markup.feed(self._directions.feed(chunk)))
 
     def flush(self) -> list[str]:
         """The rest, once the stream has ended."""
-        return self._split(self._markup.flush() + "\n")
+        return self.feed("\n") + self._split(self._markup.flush() + "\n")
 
     def _split(self, text: str) -> list[str]:
         return [piece for character in text if (piece := self._read(character))]
@@ -107,8 +116,9 @@ class Splitter:
             return _place(end)
         if self._released >= language.head_start:
             return None
-        if clause := _CLAUSE_END.search(text, max(0, len(text) - 3)):
-            return _place(clause) if clause.end() == len(text) else None
+        for clause in _CLAUSE_END.finditer(text, start):
+            if clause.end() == len(text):
+                return _place(clause)
         return _last_place(language.joint, text, start, at_least=language.long_clause)
 
     def _forced_cut(self) -> int | None:
@@ -117,7 +127,7 @@ class Splitter:
             return None
         places = (
             _last_place(pattern, text, 0, at_least=language.long_clause)
-            for pattern in (_CLAUSE_END, language.joint, _SPACE)
+            for pattern in (_CLAUSE_END, language.joint, _BETWEEN_WORDS, _SPACE)
         )
         return next(filter(None, places), len(text))
 

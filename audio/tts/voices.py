@@ -7,8 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
+from audio.lang import LANGUAGES
 from audio.onnx import open_session
 from audio.pcm import SPEAKING_RATE, Pcm, resample, silence
+from audio.tts.reading import aloud
 
 _PEAK = 0.7
 _AUDIBLE = _PEAK / 100
@@ -30,6 +32,7 @@ class PiperVoice:
         self._voice = piper.PiperVoice(
             session=open_session(model, threads), config=piper.PiperConfig.from_dict(config)
         )
+        self._lang = self._voice.config.espeak_voice.partition("-")[0]
 
     def synthesise(self, text: str, speed: float = 1.0) -> Pcm:
         from piper import SynthesisConfig
@@ -40,6 +43,8 @@ class PiperVoice:
             noise_scale=self._noise,
             noise_w_scale=self._noise,
         )
+        if self._lang in LANGUAGES:
+            text = aloud(text, self._lang)
         # To Piper, [[…]] means raw phonemes.
         sentences = self._voice.synthesize(text.replace("[", " ").replace("]", " "), options)
         pcm = np.concatenate([silence(0), *(each.audio_float_array for each in sentences)])
@@ -50,7 +55,7 @@ class OpenJTalkVoice:
     def synthesise(self, text: str, speed: float = 1.0) -> Pcm:
         import pyopenjtalk
 
-        labels = pyopenjtalk.extract_fullcontext(text)
+        labels = pyopenjtalk.extract_fullcontext(aloud(text, "ja"))
         if not labels:
             return silence(0)
         pcm, rate = pyopenjtalk.synthesize(labels, speed)

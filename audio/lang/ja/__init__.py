@@ -3,6 +3,8 @@
 import re
 
 from audio.lang import OPEN_JTALK, Language
+from audio.lang.ja import directions, latin, numbers
+from audio.tts.notation import PLAIN_FORMS
 
 LANGUAGE = Language(
     whisper="small",
@@ -10,6 +12,8 @@ LANGUAGE = Language(
     voice=OPEN_JTALK,
     caller_voice=OPEN_JTALK,
     space="",
+    readings=(*PLAIN_FORMS, *numbers.READINGS, *latin.READINGS),
+    is_direction=directions.is_direction,
     head_start=7,
     long_clause=10,
     long_aside=30,

@@ -122,7 +122,7 @@ def test_endless_text_is_cut_and_nothing_is_lost(lang, unit, longest):
 FRAGMENTS = [
     *(text for text, _ in MARKUP),
     *'<>[]()`*_.,!?"\n 、。！「」あ雨a1',
-    *("<think>", "</think>", "http://", "Dr.", " and ", "U.S. "),
+    *("<think>", "</think>", "http://", "Dr.", " and ", "U.S. ", "sighs", "笑"),
 ]
 
 
