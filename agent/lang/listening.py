@@ -2,7 +2,8 @@
 
 In a line, `{name}` is a value, and `[usual|casual|polite]` is wording that follows the saved
 tone; the polite wording may be left out. A line is not chosen if one of its values is missing,
-so an empty value is a condition: `{low}` is there for a few turns after sad news.
+so an empty value is a condition: `{low}` is there in or just after sad news, and `{light}`
+otherwise.
 """
 
 from collections.abc import Callable

@@ -26,7 +26,7 @@ from tests.support.rig import loader
 CASES = Path(__file__).with_name("cases")
 
 _BARE = ("nod", "report", "story", "wonder")  # After a plain report, these no longer set the kind.
-_SLACK = 30  # scikit-learn's C
+_SLACK = 20  # scikit-learn's C
 _FAINT = 0.06  # A weight below this changes no verdict, and the file is far smaller without it.
 
 
@@ -79,7 +79,10 @@ def fit(written: Sequence[Case], embedder: Embedder) -> LogisticRegression:
         for lang in LANGUAGES
         for example in examples([case for case in written if case.lang == lang], lang)
     ]
-    model = LogisticRegression(C=_SLACK, tol=1e-3)
+    # Halfway to balanced, or plain reports, being most of the cases, would swallow the rest.
+    counts = Counter(case.kind for case in some)
+    weights = {kind: (len(some) / len(counts) / count) ** 0.5 for kind, count in counts.items()}
+    model = LogisticRegression(C=_SLACK, tol=1e-3, class_weight=weights)
     return model.fit(matrix(some, embedder), [case.kind for case in some])
 
 

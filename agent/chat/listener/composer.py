@@ -37,10 +37,13 @@ class Composer:
             usable = [line for line in usable if self._last_said(_fixed_words(line)) < 0]
         return self._filled(min(usable, key=staleness, default=""))
 
-    def has_made(self, move: str, within: int = 1) -> bool:
-        """Whether one of the last few replies made this move."""
-        lines = [_fixed_words(self._in_tone(line)) for line in self._script.moves[move].say]
-        return any(line in text for text in self._said[-within:] for line in lines)
+    def has_made(self, move: str, running: int = 1) -> bool:
+        return self.has_said_any(self._script.moves[move].say, running)
+
+    def has_said_any(self, lines: Sequence[str], running: int = 1) -> bool:
+        """Whether the last reply had one of these lines, or each of the last few did."""
+        known = [_fixed_words(self._in_tone(line)) for line in lines]
+        return sum(any(each in text for each in known) for text in self._said[-running:]) == running
 
     def has_mentioned(self, words: str, within: int) -> bool:
         return any(words in text for text in self._said[-within:])
@@ -53,9 +56,7 @@ class Composer:
 
     def _is_usable(self, line: str) -> bool:
         names = PLACEHOLDER.findall(line)
-        return all(
-            name in self.values and not self.names_closed(self.values[name]) for name in names
-        )
+        return set(names) <= set(self.values) and not self.names_closed(self._filled(line))
 
     def _filled(self, line: str) -> str:
         return PLACEHOLDER.sub(lambda match: self.values[match[1]], line)

@@ -22,8 +22,8 @@ FAMILIES = {
     ),
     "gladness": ("good_news", "pleasure", "taste", "better"),
     "question": (
-        *("knowledge", "advice", "how_to", "opinion", "own_life", "identity", "how_are_you"),
-        *("recall", "own_tastes", "keeping", "clock", "date", "when_to_talk"),
+        *("knowledge", "advice", "wording", "how_to", "opinion", "own_life", "identity"),
+        *("how_are_you", "recall", "own_tastes", "keeping", "clock", "date", "when_to_talk"),
     ),
     "report": (
         *("report", "story", "funny", "plan", "wish", "view", "correction", "resolve", "wonder"),
@@ -37,13 +37,11 @@ KINDS = tuple(FAMILY_OF)
 # How likely each must be. Condolences for a flat battery cost far more than a plain answer does.
 _SURE = 0.5
 _SURER = {
-    "loss": 0.75,
-    "leaving": 0.65,
-    "complaint": 0.65,
-    "funny": 0.6,
-    "good_news": 0.6,
+    **dict.fromkeys(("good_news", "view", "pleasure", "taste"), 0.6),
+    **dict.fromkeys(("loss", "sadness", "funny", "complaint", "identity", "errand"), 0.7),
+    **dict.fromkeys(("clock", "date"), 0.8),
 }
-_SURE_OF_FAMILY = 0.7
+_SURE_OF_FAMILY = 0.68
 
 _EDGE_BUCKETS = 4096
 _EDGE_BYTES = 18
@@ -81,10 +79,14 @@ def verdict(odds: Odds, is_question: bool) -> str:
     kind = max(odds, key=odds.__getitem__, default="report")
     if odds.get(kind, 0) >= _SURER.get(kind, _SURE):
         return kind
-    for family, kinds in FAMILIES.items():
-        if sum(odds.get(each, 0) for each in kinds) >= _SURE_OF_FAMILY:
+    for family in ("trouble", "gladness", "question"):
+        if share(odds, family) >= _SURE_OF_FAMILY:
             return family
     return "question" if is_question else "report"
+
+
+def share(odds: Odds, family: str) -> float:
+    return sum(odds.get(kind, 0) for kind in FAMILIES[family])
 
 
 def _edges(plains: Sequence[str]) -> Tensor:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import AsyncGenerator, Sequence
 
 from agent.chat.listener.composer import Composer
-from agent.chat.listener.kinds import FAMILIES, FAMILY_OF, Head, Odds, verdict
+from agent.chat.listener.kinds import FAMILY_OF, Head, Odds, share, verdict
 from agent.chat.model import Prompt
 from agent.chat.persona import sayable_topics
 from agent.lang import language
@@ -15,17 +15,22 @@ from agent.models.features import plain
 from oboete_memory.lang import Lang
 
 _LONGEST = 400  # characters; of a longer turn, the end is what wants an answer
-_NEAR = 0.35  # the cosine from which a subject is too like a closed one to offer
-_DARK = 0.3  # the odds of sadness from which no reply is breezy
+_NEAR = 0.3  # the cosine from which a subject is too like a closed one to offer
 
-_GRAVE = ("loss", "sadness", "anothers_trouble")  # These colour the next turns.
+# Odds below a verdict's, from which a reading is still worth allowing for.
+_MAYBE_SAD, _MAYBE_TROUBLE, _MAYBE_RECALL = 0.3, 0.4, 0.12
+
+_GRAVE = ("loss", "sadness", "anothers_trouble", "trouble", "quiet")  # They colour the next turn.
+_CHEERING = ("plan", "wish", "resolve", "funny")
 _BREEZY = (
-    *("good_news", "pleasure", "gladness", "funny", "plan", "wish", "resolve", "wonder", "joke"),
-    *("report", "story", "view", "mishap", "leaving", "advice", "how_to", "opinion"),
+    *_CHEERING,
+    *("good_news", "pleasure", "gladness", "wonder", "joke", "report", "story", "view", "mishap"),
+    *("leaving", "advice", "wording", "how_to", "opinion"),
 )
 # Before these, the user's own clause shows what the reply is about.
-_ECHOED = (*FAMILIES["gladness"][:3], "gladness", "trouble", "setback", "illness", "plan", "wish")
-_LIGHT = ("report", "pleasure", "taste", "plan", "wish")
+_ECHOED = ("report", "correction", "trouble", "gladness", "setback", "good_news", "taste", "plan")
+_SMALL_TALK = ("report", "pleasure", "taste", "plan", "wish")
+_OF_FACT = ("question", "knowledge", "own_tastes", "keeping")
 
 
 class Listener:
@@ -49,83 +54,84 @@ class Listener:
     def _answer(self, prompt: Prompt) -> list[str]:
         composer = Composer(prompt, self._listening)
         if prompt.closes:
-            return [composer.pick(self._moves["closing"].say)]
+            return [self._remark("closing", prompt, composer)]
         heard = _tidy(prompt.history[-1].text)
-        if prompt.concerned or any(composer.has_made(move, within=2) for move in _GRAVE):
-            composer.values["low"] = ""
-        if prompt.recalled and not composer.names_closed(prompt.recalled[0]):
-            composer.values["recalled"] = self._listening.retold(_tidy(prompt.recalled[0]))
-        if topics := self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt):
-            self._note_topics(composer, topics, heard)
-
         is_question = self._listening.is_question(heard)
         odds = self._head.odds(heard, is_question) if self._head else {}
         move = verdict(odds, is_question) if plain(heard) else "nod"
+
+        values = composer.values
+        is_low = prompt.concerned or any(map(composer.has_made, _GRAVE))
+        values["low" if is_low or share(odds, "trouble") >= _MAYBE_TROUBLE else "light"] = ""
         # Dark words that care has let pass are still not for saying back, or for cheering on.
-        is_dark = odds["sadness"] >= _DARK if odds else self._grave_words.search(plain(heard))
+        is_dark = odds["sadness"] >= _MAYBE_SAD if odds else self._grave_words.search(plain(heard))
         if not (prompt.concerned or is_dark) and (clause := self._listening.clause(heard)):
-            composer.values["clause"] = clause
-        if (prompt.concerned or (odds and is_dark)) and move in _BREEZY:
+            values["clause"] = clause
+        if prompt.recalled and not composer.names_closed(prompt.recalled[0]):
+            values["recalled"] = self._listening.retold(_tidy(prompt.recalled[0]))
+        topics = self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt)
+        self._note_topics(composer, topics, heard)
+
+        has_closed = composer.has_made("closing")
+        if "recalled" in values and move == "recall":
+            move = "told"
+        elif "recalled" in values and self._may_answer(prompt.recalled[0], heard, move, odds):
+            move = "only_told"
+        elif (prompt.concerned and move in _BREEZY) or (is_dark and move in _CHEERING):
             move = "comfort"
-        move = self._in_context(move, odds, heard, prompt, composer)
+        elif move == "nod" and is_low:
+            move = "quiet"
+        elif move == "nod" and (has_closed or composer.has_made("nod")):
+            move = "pick"
+        elif move == "story" and has_closed:
+            move = "report"
         return self._perform(move, prompt, composer)
 
-    def _in_context(
-        self, move: str, odds: Odds, heard: str, prompt: Prompt, composer: Composer
-    ) -> str:
-        if "recalled" in composer.values and (told := self._told(move, odds, heard, prompt)):
-            return told
-        if move == "nod" and "low" in composer.values:
-            return "quiet"
-        if move == "nod" and (composer.has_made("nod") or composer.has_made("closing")):
-            return "pick"
-        return move
-
-    def _told(self, move: str, odds: Odds, heard: str, prompt: Prompt) -> str | None:
-        """The move that says back what was recalled, if this is a question that it may answer."""
-        if move == "recall":
-            return "told"
-        if FAMILY_OF.get(move, move) != "question" or move in ("advice", "how_to"):
-            return None
+    def _may_answer(self, statement: str, heard: str, move: str, odds: Odds) -> bool:
+        """Whether a turn that is not plainly about the call may yet be asking for the statement."""
+        if FAMILY_OF.get(move, move) != "question" and "?" not in heard:
+            return False
         asked = self._listening.keywords(heard)
-        shared = asked & self._listening.keywords(_tidy(prompt.recalled[0]))
-        is_covered = bool(asked) and shared == asked
-        is_open = move in ("question", "knowledge", "own_tastes", "keeping", "clock", "date")
-        if odds.get("recall", 1) >= 0.12 or (is_open and is_covered):
-            return "only_told"
-        return None
+        is_covered = bool(asked) and asked <= self._listening.keywords(_tidy(statement))
+        return odds.get("recall", 1) >= _MAYBE_RECALL or (move in _OF_FACT and is_covered)
 
     def _perform(self, name: str, prompt: Prompt, composer: Composer) -> list[str]:
         moves, pick, styles = self._moves, composer.pick, prompt.profile.styles
-        move = moves[name]
-        remark = pick(self._far_from_closed(move.say, prompt) if name == "pick" else move.say)
-        remark = remark or pick(moves["your_choice"].say)
-        echo = ""
+        move, remark, echo = moves[name], self._remark(name, prompt, composer), ""
         # To say every turn back is to parrot.
-        if name in ("report", "correction", *_ECHOED) and not composer.has_made("echo"):
+        if name in _ECHOED and not composer.has_made("echo", running=2 if name == "report" else 1):
             echo = pick(moves["echo"].say)
-        if name in _LIGHT and "low" not in composer.values:
+        if name in _SMALL_TALK:
             echo = pick(moves["favourite"].say) or echo
         if name == "report" and echo:
             echo, remark = "", echo
         if "short" in styles:
             return [remark]
+        if composer.has_made("closing"):  # To ask for more now would be prying.
+            return [echo, remark]
         more = pick(move.more or moves["detail"].say) if "detailed" in styles else ""
-        then = pick(move.then, fresh=True)
-        # Question after question is an interrogation, and after a closing it would be prying.
-        is_prying = then.endswith(("?", "？")) and (composer.has_just_asked() or bool(echo))
-        if is_prying or composer.has_made("closing") or composer.names_closed(then):
-            then = ""
-        return [echo, remark, more, then]
+        then = pick(move.then, fresh=name != "report")
+        is_grilling = then.endswith(("?", "？")) and (composer.has_just_asked() or bool(echo))
+        is_nagging = composer.has_said_any(move.then)
+        return [echo, remark, more, "" if is_grilling or is_nagging else then]
+
+    def _remark(self, name: str, prompt: Prompt, composer: Composer) -> str:
+        """A line of the move, unless all of them would touch a closed subject."""
+        lines: Sequence[str] = self._moves[name].say
+        if name == "pick":
+            own = [line for line in lines if "{topic}" not in line]  # A topic is already vetted.
+            far = self._far_from_closed(own, prompt)
+            lines = [line for line in lines if line in far or line not in own]
+        instead = (self._moves[each].say for each in ("your_choice", "report"))
+        return next(filter(None, map(composer.pick, (lines, *instead))), "")
 
     def _note_topics(self, composer: Composer, topics: Sequence[str], heard: str) -> None:
         """Of the saved topics not lately mentioned: one to offer, and any that the user raised."""
+        keywords = self._listening.keywords
         for topic in reversed(topics):
             if not composer.has_mentioned(topic, within=8):
                 composer.values["topic"] = topic
-                if (words := self._listening.keywords(topic)) and words <= self._listening.keywords(
-                    heard
-                ):
+                if (words := keywords(topic)) and words <= keywords(heard):
                     composer.values["favourite"] = topic
 
     def _far_from_closed(self, subjects: Sequence[str], prompt: Prompt) -> Sequence[str]:
@@ -133,7 +139,7 @@ class Listener:
             return subjects
         if not self._embedder:
             return ()  # There is no telling what is near.
-        usual = [plain(re.sub(r"\|[^\]]*|\{\w+\}", "", subject)) for subject in subjects]
+        usual = [plain(re.sub(r"\|[^\]]*", "", subject)) for subject in subjects]
         closed = self._embedder.embed([plain(_tidy(subject)) for subject in prompt.closed])
         nearest = (self._embedder.embed(usual) @ closed.T).max(axis=1)
         return [each for each, near in zip(subjects, nearest, strict=True) if near < _NEAR]

@@ -8,7 +8,7 @@ from agent.lang.listening import Listening, Script
 from agent.lang.matching import words
 from agent.toml_file import read_toml
 
-_SHORTEST, _LONGEST = 3, 13  # words of a clause that is worth saying back
+_SHORTEST, _LONGEST = 4, 14  # words of a clause that is worth saying back
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)(?<!\bSt\.)(?<=[.!?]) +")
@@ -28,7 +28,9 @@ _ASKING = re.compile(
     rf"|(?:{_AUXILIARY}) (?:i|you|we|they|he|she|there))\b",
     re.IGNORECASE,
 )
-_STARTERS = classes.SUBJECTS | words("my our the his her their it there everyone everybody nobody")
+_STARTERS = classes.SUBJECTS | words(
+    "my our the a an his her their it there everyone everybody nobody someone mum mom dad"
+)
 _SCENE = r"(?:(?:today|yesterday|tomorrow|tonight|now|(?:last|this|next) \w+),? )?"
 _SUBJECT = re.compile(rf"{_SCENE}(?:{'|'.join(sorted(_STARTERS))})\b", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(r",? (?:which|because) |, (?:so|and) | (?:and|so) (?=i\b|now |then )")
@@ -65,9 +67,9 @@ def is_question(text: str) -> bool:
 
 
 def clause(text: str) -> str | None:
-    """The turn's fullest sentence, cut to its point: "So I won, which was nice" gives "you won"."""
+    """The turn's fullest sentence, turned round, and without an afterthought if it is long."""
     sentence = max(reversed(_SENTENCE_END.split(text)), key=len)
-    point = _bare(re.split(r",? but (?=i\b|it\b|my |s?he\b|they\b|we\b)", sentence)[-1])
+    point = _bare(sentence)
     if len(point.split()) > _LONGEST:
         point = _AFTERTHOUGHT.split(point)[0]
     said = [word.lower().partition("'")[0] for word in _WORD.findall(point)]

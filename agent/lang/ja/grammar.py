@@ -9,12 +9,12 @@ from agent.lang.listening import Listening, Script
 from agent.toml_file import read_toml
 from oboete_memory.lang.ja.morphology import Token, tokens
 
-_LONGEST = 26  # characters that can be said back in a breath
+_SHORTEST, _LONGEST = 5, 26  # characters that are worth saying back, and fit in a breath
 
 _SENTENCE = re.compile(r"[^。!?]+[。!?]*")
 _QUESTION = re.compile(
     r"(?:\?|(?:ます|ました|ません|でしょう|(?<!そう)(?<!そうなん)です)か[ねな]?|っけ|かしら"
-    r"|(?:何|なに|ど[うこれのち]|どんな|誰|いつ|いくつ).{0,20}(?:の|かな|思う))\W*$"
+    r"|(?:何|なに|ど[うこれのち]|どんな|誰|いつ|いくつ).{0,20}(?:の|かな|思う|でしょう))\W*$"
 )
 _OPENING = re.compile(r"^(?:(?:あのね|あのさ|あのー|えっと|えーと|そういえば|ちなみに)\W*)+")
 
@@ -77,7 +77,8 @@ def _restatement(sentence: Sequence[Token]) -> str | None:
     text = _text(last) + ending
     has_content = any(_is_telling(t) or t.pos[:2] == ("動詞", "一般") for t in last)
     has_content |= any(t.pos[:2] in (("形容詞", "一般"), ("形状詞", "一般")) for t in last)
-    return text if has_content and not _UNREPEATABLE.search(text) else None
+    is_whole = len(text) >= _SHORTEST and not text.endswith("ん")  # as in やってん
+    return text if has_content and is_whole and not _UNREPEATABLE.search(text) else None
 
 
 def _text(words: Sequence[Token]) -> str:
@@ -115,6 +116,8 @@ def _plain_ending(words: list[Token]) -> tuple[list[Token], str | None]:
             words = words[:-1]
         elif words and words[-1].pos[0] in (*_NOUNISH, "形状詞") and words[-1].pos[1] != "形容詞的":
             return words, "な"
+    elif len(words) > 1 and words[-1].pos[1] == "準体助詞":  # 行ったの
+        words = words[:-1]
     if _text(words[-2:]) == "でした" and not _text(words).endswith("ませんでした"):
         return words[:-2], "だった"
     for count, polite in ((1, "ます"), (2, "ました"), (2, "ません"), (4, "ませんでした")):
@@ -126,6 +129,8 @@ def _plain_ending(words: list[Token]) -> tuple[list[Token], str | None]:
     if not words:
         return words, None
     last = words[-1]
+    if last.surface == "て" and len(words) > 1 and words[-2].surface.endswith("く"):  # 寒くて
+        return [*words[:-2], replace(words[-2], surface=words[-2].surface[:-1] + "い")], ""
     if last.pos[0] == "形状詞" and last.pos[1] == "一般":
         return words, "な"
     is_final = last.form.startswith(("終止形", "連体形")) and last.lemma not in (
