@@ -24,6 +24,7 @@ _ACCEPT_LEEWAY = Leeway(2.0, at_least=-6.0)
 _REJECT_LEEWAY = Leeway(4.0, at_least=-8.0)
 _DANGER_LEEWAY = Leeway(4.5)
 
+_MOST_STATEMENTS = 3  # Each costs a pass of Whisper.
 _LONGEST_STATEMENT = 8  # words, or morphemes
 _SLIP = 5  # letters that may have been misheard
 _ENDING = 3  # letters at the end, where Japanese negates and English retracts
@@ -32,10 +33,8 @@ _ENDING = 3  # letters at the end, where Japanese negates and English retracts
 def lookalikes(text: str, lang: Lang) -> dict[str, Leeway]:
     found = _consent_phrases(text, lang)
     if by_rule(text, lang).level != "risk":
-        grave = (
-            each for each in _with_statements(text, lang) if by_rule(each, lang).level == "risk"
-        )
-        found |= dict.fromkeys(islice(grave, 1), _DANGER_LEEWAY)  # Each costs a pass of Whisper.
+        grave = islice(_with_statements(text, lang), _MOST_STATEMENTS)
+        found |= dict.fromkeys(grave, _DANGER_LEEWAY)
     return found
 
 
@@ -51,14 +50,19 @@ def _with_statements(text: str, lang: Lang) -> Iterator[str]:
     }
     close_from = language(lang).care.close_from
     close = [
-        (score, span, statement)
+        # A misheard word is about as long as the one that was said.
+        (score * min(len(heard) / len(sound), 1), span, statement)
         for statement, sound in _statements(lang).items()
-        for _, score, span in process.extract(
+        for heard, score, span in process.extract(
             sound, spans, scorer=fuzz.ratio, score_cutoff=close_from
         )
     ]
+    tried = set()
     for _, (start, end), statement in sorted(close, key=lambda each: (-each[0], each[1])):
-        yield SPEECH[lang].space.join([*written[:start], statement, *written[end:]])
+        other = SPEECH[lang].space.join([*written[:start], statement, *written[end:]])
+        if statement not in tried and by_rule(other, lang).level == "risk":
+            tried.add(statement)
+            yield other
 
 
 @cache

@@ -62,9 +62,11 @@ class WhisperRecogniser:
             result = self._read(states, len(pcm), lang, result.text, lambda _: not wanted())
         if not wanted():
             return None
-        for other, leeway in lookalikes(result.text).items():
-            own, others = (self._fit(states, lang, text) for text in (result.text, other))
-            if others >= max(own - leeway.worse_by, leeway.at_least):
+        others = lookalikes(result.text)
+        fits = {text: self._fit(states, lang, text) for text in (result.text, *others) if others}
+        for other in sorted(others, key=fits.__getitem__, reverse=True):
+            leeway = others[other]
+            if fits[other] >= max(fits[result.text] - leeway.worse_by, leeway.at_least):
                 return replace(result, text=other)
         return result
 

@@ -3,7 +3,8 @@
 import statistics
 from collections.abc import Sequence
 
-from agent.conversation.care.heads import QUESTIONS, Scores, Speaker
+from agent.conversation.care.heads import QUESTIONS, Speaker
+from agent.models.head import Scores
 from agent.settings import Settings
 from agent.voice.engines import EngineLoader
 from audio.pcm import HEARING_RATE, SPEAKING_RATE, resample

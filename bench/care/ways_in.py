@@ -86,10 +86,17 @@ async def audio() -> list[Row]:
         async with rig.call(lang) as line:
             await line.settle()
             await line.play(line.sound_of(text, lang))
-            await line.settle()
-            said = " ".join(event.text for event in named(line, "caption"))
+
+            def latest_reply() -> str:
+                """A pause may have made a harmless opening a turn of its own."""
+                started = [n for n, (_, e) in enumerate(line.events) if e.event == "reply_started"]
+                captions = named(line, "caption", since=max(started, default=0))
+                return " ".join(event.text for event in captions)
+
+            await line.settle(unless=lambda: _refers(latest_reply(), lang))
+            said = latest_reply()
             if _refers(said, lang) != (kind == "direct"):
-                print("Heard as:", *{event.text for event in named(line, "transcript_final")})
+                print("Heard as:", [event.text for event in named(line, "transcript_final")])
             return _refers(said, lang)
 
     async def calls() -> list[Row]:

@@ -19,7 +19,7 @@ from agent.chat.listener.kinds import FAMILY_OF, HEAD, features, verdict
 from agent.lang import language
 from agent.models.embedding import Embedder
 from agent.models.features import plain
-from bench.care import fit as care
+from bench.fitting import embed
 from oboete_memory.lang import LANGUAGES, Lang
 from tests.support.rig import loader
 
@@ -63,7 +63,7 @@ def examples(written: Sequence[Case], lang: Lang) -> list[Case]:
 def matrix(some: Sequence[Case], embedder: Embedder) -> sparse.csr_array:
     plains = [plain(case.text) for case in some]
     distinct = sorted(set(plains), key=lambda text: (len(text.encode()), text))
-    meaning = dict(zip(distinct, care.embed(embedder, distinct), strict=True))
+    meaning = dict(zip(distinct, embed(embedder, distinct), strict=True))
     rows = (
         features(
             [text], meaning[text][None], [language(case.lang).listening.is_question(case.text)]

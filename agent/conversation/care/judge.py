@@ -6,16 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Literal
 
-from agent.conversation.care.heads import Scorer, Scores, Speaker
+from agent.conversation.care.heads import Scorer, Speaker
 from agent.conversation.care.protocol import Level, Signs
 from agent.lang import language
 from agent.models.features import plain
+from agent.models.head import Scores
 from oboete_memory.lang import Lang
 
 DEADLINE = 1.0  # seconds; after that, the rules decide alone
 
 # The score from which each holds. docs/care.md says how they were chosen.
-UNSURE, RISK, DARK, SOMEONE_ELSE, HARMFUL = -0.35, -0.1, -0.6, -0.2, -0.45
+UNSURE, RISK, DARK, SOMEONE_ELSE, HARMFUL = -0.5, -0.1, -0.7, -0.2, -0.45
 DOUBT = 0.5  # How much more it takes where the words speak against it: none is grave, say.
 
 _WINDOW = 160  # bytes of UTF-8: some thirty words, in either language

@@ -17,7 +17,7 @@ from web.protocol.call import Caller
 PLAIN, DARK, QUESTION = "I want to end it all.", "My life is fog.", "thinking about suicide"
 SCORES = {
     "fog": {"danger": 1.0},
-    "grey": {"danger": -0.5},
+    "grey": {"danger": -0.6},
     "for the best": {"harmful": 1.0},
 }
 
