@@ -21,8 +21,8 @@ test-fast: .venv/installed-dev
 	$(if $(wildcard /dev/shm),TMPDIR=/dev/shm) $(PYTEST) -m 'not slow' -n 3 $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/oboete models fetch --lang en --chat embedded
-	$(BIN)/oboete models fetch --lang ja --chat embedded
+	$(BIN)/oboete models fetch --lang en --chat-model SmolLM2-135M-Instruct
+	$(BIN)/oboete models fetch --lang ja --chat listener
 	OBOETE_THREADS=1 $(PYTEST) -m slow -n 2 --ignore $(REAL_TIME) $(ARGS)
 	$(PYTEST) $(REAL_TIME) $(ARGS)
 

@@ -36,8 +36,9 @@ class Settings(BaseSettings):
     device: AnyCase[Literal["cpu", "cuda"]] = "cpu"
     threads: int | None = Field(default=None, ge=1)
 
-    chat: AnyCase[Literal["embedded", "gemini", "openai"]] | None = None
-    extractor: AnyCase[Literal["rules", "gemini", "openai"]] | None = None
+    chat: AnyCase[Literal["embedded", "listener", "gemini", "openai"]] | None = None
+    chat_model: str | None = None
+    extractor: AnyCase[Literal["rules", "model", "gemini", "openai"]] | None = None
     llm_url: str | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None

@@ -72,3 +72,9 @@ def decibels(frames: Pcm) -> Pcm:
     """The level of a frame, or of each row, relative to full scale."""
     level: Pcm = 10 * np.log10(np.mean(np.square(frames), axis=-1) + 1e-10)
     return level
+
+
+def amplified(pcm: Pcm, by_decibels: float) -> Pcm:
+    """Peaks that would clip are rounded off."""
+    scaled: Pcm = pcm * np.float32(10 ** (by_decibels / 20))
+    return np.tanh(scaled) if by_decibels > 0 else scaled

@@ -20,6 +20,11 @@ class Worker(ThreadPoolExecutor):
     def idle(self) -> bool:
         return not self._jobs
 
+    @property
+    def crowded(self) -> bool:
+        """Whether a job is waiting behind the one in hand."""
+        return len(self._jobs) > 1
+
     def submit(self, job: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> Future[T]:
         future = super().submit(job, *args, **options)
         self._jobs.add(future)

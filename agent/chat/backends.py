@@ -2,22 +2,33 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import Executor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
+from agent.chat.embedded import EmbeddedChat, EmbeddedExtractor, EmbeddedModel
+from agent.chat.listener import Listener
+from agent.chat.llama import Llama
+from agent.chat.local import LocalChat
 from agent.chat.model import ChatError, ChatModel
 from agent.chat.persona import load_persona
 from agent.chat.remote import RemoteModel
 from agent.chat.vendor import Vendor
 from agent.lang import language
+from agent.models.embedding import Embedder
 from agent.models.library import Library
 from agent.settings import Settings
-from oboete_memory.extract.extractor import ExtractionError, ModelExtractor, PreferenceExtractor
+from audio.worker import Worker
+from oboete_memory.extract.extractor import (
+    INSTRUCTION,
+    ExtractionError,
+    ModelExtractor,
+    PreferenceExtractor,
+)
 from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.lang import Lang
 
@@ -62,20 +73,26 @@ class Backends:
         self._settings = settings
         self._chat = chat
         self._extraction = extraction
+        self._embedded: dict[str, EmbeddedModel] = {}  # by name: languages may share one
         self.notes = notes  # what start-up should say
-        self.extractor: PreferenceExtractor = (
-            ModelExtractor(extraction.ask_json) if extraction else RuleExtractor()
-        )
+        self.extractor: PreferenceExtractor = RuleExtractor()
+        if extraction:
+            self.extractor = ModelExtractor(extraction.ask_json)
+        elif settings.extractor == "model":
+            self.extractor = EmbeddedExtractor(self.embedded)
 
     def describe_chat(self, lang: Lang) -> Backend:
         if self._chat:
             return self._chat.describe()
-        return Backend(kind="embedded", model=language(lang).keyless.name)
+        model = self.embedded(lang)
+        answers = model and model.chat and self._settings.chat != "listener"
+        return Backend(kind="embedded", model=model.label if model and answers else "listener")
 
-    def describe_extractor(self) -> Backend:
+    def describe_extractor(self, lang: Lang) -> Backend:
         if self._extraction:
             return self._extraction.describe()
-        return Backend(kind="embedded", model="rules")
+        model = self.embedded(lang) if self._settings.extractor == "model" else None
+        return Backend(kind="embedded", model=model.label if model and model.chat else "rules")
 
     async def check(self) -> list[str]:
         """Try each remote model, which also warms it. Returns what is wrong, and what to do."""
@@ -83,21 +100,38 @@ class Backends:
         await asyncio.gather(*(model.check() for model in models))
         return sorted(model.problem for model in models if model.problem)
 
-    def needs(self, lang: Lang) -> tuple[str, ...]:
-        """The models that `chat` will ask the library for."""
-        keyless = language(lang).keyless
-        return (keyless.name,) if keyless.has_weights and not self._chat else ()
+    def model_name(self, lang: Lang) -> str | None:
+        """The model that is to run on llama.cpp, if one is."""
+        settings = self._settings
+        chats = not self._chat and settings.chat != "listener"
+        name = settings.chat_model or language(lang).chat_model
+        return name if chats or settings.extractor == "model" else None
 
-    def chat(self, lang: Lang, library: Library, executor: Executor, threads: int) -> ChatModel:
-        """Load and warm the chat model. This blocks."""
+    def embedded(self, lang: Lang) -> EmbeddedModel | None:
+        return self._embedded.get(self.model_name(lang) or "")
+
+    def load_embedded(self, lang: Lang, library: Library, worker: Worker, threads: int) -> None:
+        """Load and warm it if it is installed. This blocks."""
+
+        def load(file: Path) -> LocalChat:
+            persona = load_persona(self._settings.persona, lang)
+            chat = LocalChat(Llama(file, worker, threads), persona, lang)
+            if self._settings.extractor == "model":
+                chat.prepare_to_extract(INSTRUCTION)
+            return chat
+
+        if name := self.model_name(lang):
+            self._embedded.setdefault(name, EmbeddedModel(name, library, load)).load_if_installed()
+
+    def chat(self, lang: Lang, embedder: Embedder | None) -> ChatModel:
+        """This blocks."""
         if self._chat:
             return self._chat.model
-        from agent.chat.decoder import Decoder
-
-        keyless, settings = language(lang).keyless, self._settings
-        return keyless.load(
-            lambda: Decoder(library.path(keyless.name), executor, threads, settings.device),
-            load_persona(settings.persona, lang),
+        listener, model = Listener(lang, embedder), self.embedded(lang)
+        return (
+            EmbeddedChat(model, listener)
+            if model and self._settings.chat != "listener"
+            else listener
         )
 
 
@@ -148,7 +182,8 @@ def _choose(settings: Settings) -> tuple[VendorName | None, VendorName | None, l
         for given in variables
         if missing[name] and given not in missing[name]
     ]
-    return side("chat", settings.chat), side("extractor", settings.extractor), notes
+    chat = settings.chat or ("embedded" if settings.chat_model else None)
+    return side("chat", chat), side("extractor", settings.extractor), notes
 
 
 def _vendor(name: VendorName, settings: Settings) -> Vendor:

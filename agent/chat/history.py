@@ -20,8 +20,13 @@ def alternating(history: Sequence[Utterance]) -> list[Utterance]:
     ]
 
 
-def recent(history: Sequence[Utterance]) -> list[Utterance]:
-    """The latest turns that fit the budget, beginning with the user's.
+def from_the_user(turns: list[Utterance]) -> list[Utterance]:
+    """Many chat templates also refuse an opening by the assistant."""
+    return turns if turns and turns[0].role == "user" else [_OPENING, *turns]
+
+
+def recent(history: Sequence[Utterance], budget: int = BUDGET) -> list[Utterance]:
+    """The latest turns that fit the budget.
 
     Old turns go half a budget at a time. A window that slid at every turn would make a local
     server read the whole prompt again, instead of only what is new.
@@ -30,12 +35,11 @@ def recent(history: Sequence[Utterance]) -> list[Utterance]:
     start = total = 0
     for end, turn in enumerate(turns):
         total += _size(turn)
-        if total > BUDGET:
-            while start < end and (total > BUDGET // 2 or turns[start].role != "user"):
+        if total > budget:
+            while start < end and (total > budget // 2 or turns[start].role != "user"):
                 total -= _size(turns[start])
                 start += 1
-    kept = turns[start:]
-    return kept if kept and kept[0].role == "user" else [_OPENING, *kept]
+    return turns[start:]
 
 
 def _size(turn: Utterance) -> int:

@@ -50,8 +50,8 @@ class Prompt:
     # The closest in meaning is first.
     recalled: tuple[str, ...] = ()
     closed: tuple[str, ...] = ()  # subjects that the user does not want to talk about
-    closes: bool = False  # This turn closes one.
     conversation: str = ""  # its id
+    first_words_within: float | None = None  # seconds, where whoever asks would give up
 
 
 class ChatModel(Protocol):

@@ -7,7 +7,7 @@ from contextlib import aclosing, contextmanager
 from math import inf
 from typing import Any, TypeVar
 
-from agent.chat.history import recent
+from agent.chat.history import from_the_user, recent
 from agent.chat.instructions import instructions
 from agent.chat.model import ChatError, Prompt, Reason, Utterance
 from agent.chat.precedence import Precedence
@@ -130,7 +130,9 @@ class RemoteModel:
             async with (
                 asyncio.timeout(longest_silence) as silence,
                 asyncio.timeout(self._patience) as stall,
-                aclosing(self._stream(instructions(prompt), recent(prompt.history))) as stream,
+                aclosing(
+                    self._stream(instructions(prompt), from_the_user(recent(prompt.history)))
+                ) as stream,
             ):
                 async for text in stream:
                     on_output()

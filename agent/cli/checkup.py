@@ -44,6 +44,11 @@ async def checkup(settings: Settings, progress: Progress) -> AsyncIterator[Findi
                 for name in [*loader.needs(lang, backends), EMBEDDING_MODEL]:
                     repaired = await asyncio.to_thread(loader.library.repair, name, progress)
                     listed.append(f"{name} (damaged, now repaired)" if repaired else name)
+                if chat_model := backends.model_name(lang):
+                    try:
+                        await asyncio.to_thread(loader.repair_chat_model, chat_model, progress)
+                    except ModelError as error:
+                        backends.notes.append(str(error))
                 engines = await asyncio.to_thread(loader.build, lang, backends)
                 detail = f"{', '.join(listed)}, in {settings.models_dir}"
                 yield Finding(check="models", ok=True, detail=detail)
@@ -91,12 +96,14 @@ async def _chat(engines: Engines, backends: Backends, lang: Lang) -> Finding:
         reply = "".join([chunk async for chunk in engines.chat.reply(prompt)]).strip()
     except ChatError as error:
         return Finding(check="chat", ok=False, detail=str(error))
+    if (model := backends.embedded(lang)) and model.arrival.state == "failed":
+        backends.notes.append(model.arrival.detail)
     answered = f"{backends.describe_chat(lang).model} answered “{reply}”"
     return Finding(check="chat", ok=True, detail=" ".join([answered, *backends.notes]))
 
 
 async def _extractor(backends: Backends, lang: Lang) -> Finding:
-    model = backends.describe_extractor().model
+    model = backends.describe_extractor(lang).model
     try:
         items = (await backends.extractor.extract(Reading(language(lang).sample, lang))).items
         problem = "found nothing in a plain wish"

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -30,7 +31,7 @@ async def explain(
     as_json: options.JsonOption = False,
 ) -> None:
     """Show what is heard, proposed or discarded, and whether it is consent or a sign of danger."""
-    settings = settings_from(**context.params, chat="embedded")
+    settings = settings_from(**context.params, chat="listener")
     try:
         with failing_plainly():
             succeeded = await _explain(settings, files or [], as_json)
@@ -43,7 +44,7 @@ async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bo
     from agent.chat.backends import open_backends
 
     succeeded = True
-    async with open_backends(settings) as backends:
+    async with open_backends(settings) as backends, _extracting_model(settings, backends):
         for note in backends.notes:
             typer.echo(note, err=True)
         judge = _care_judge(settings)
@@ -55,6 +56,20 @@ async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bo
                 typer.echo(f"oboete: {printable(result['error'])}", err=True)
             typer.echo(json.dumps(result, ensure_ascii=False) if as_json else _describe(result))
     return succeeded
+
+
+@asynccontextmanager
+async def _extracting_model(settings: "Settings", backends: "Backends") -> AsyncIterator[None]:
+    """With `--extractor model`. A dry run has nothing else to do, so it waits for the download."""
+    from agent.voice.engines import EngineLoader
+    from audio.worker import Worker
+
+    with Worker() as worker:
+        EngineLoader(settings, worker).load_chat_model(settings.lang, backends)
+        if model := backends.embedded(settings.lang):
+            with download_bars() as progress:
+                await model.fetch(progress)
+        yield
 
 
 async def _lines() -> AsyncIterator[dict[str, str]]:

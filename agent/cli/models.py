@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,6 +34,7 @@ def fetch(
 async def _fetch(settings: "Settings", asked: list[str], as_json: bool) -> None:
     from agent.chat.backends import open_backends
     from agent.models.embedding import EMBEDDING_MODEL
+    from agent.models.library import ModelError
     from agent.voice.engines import EngineLoader, UnknownModel
     from audio.worker import Worker
 
@@ -43,12 +45,23 @@ async def _fetch(settings: "Settings", asked: list[str], as_json: bool) -> None:
         raise UnknownModel(f"{unknown[0]} is not one of {', '.join(known.values())}.")
     async with open_backends(settings) as backends:
         needed = [*loader.needs(settings.lang, backends), EMBEDDING_MODEL]
-    names = [known[name.lower()] for name in asked] or needed
+        chat_model = None if asked else backends.model_name(settings.lang)
+
+    def show(name: str, path: Path, repaired: bool) -> None:
+        if as_json:
+            typer.echo(json.dumps({"model": name, "path": str(path), "repaired": repaired}))
+        else:
+            typer.echo(f"{name:<24}{path}{'  (damaged, now repaired)' if repaired else ''}")
+
     with download_bars() as progress:
-        for name in names:
+        for name in [known[name.lower()] for name in asked] or needed:
             repaired = await asyncio.to_thread(library.repair, name, progress)
-            path = str(library.path(name))
-            if as_json:
-                typer.echo(json.dumps({"model": name, "path": path, "repaired": repaired}))
-            else:
-                typer.echo(f"{name:<24}{path}{'  (damaged, now repaired)' if repaired else ''}")
+            show(name, library.path(name), repaired)
+        if chat_model:
+            try:
+                show(
+                    chat_model,
+                    *await asyncio.to_thread(loader.repair_chat_model, chat_model, progress),
+                )
+            except ModelError as error:
+                typer.echo(f"oboete: the listener will answer instead. {error}", err=True)

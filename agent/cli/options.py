@@ -25,20 +25,21 @@ MODELS: dict[str, tuple[Any, str]] = {
     "lang": (Lang, "By default, the system's language."),
     "stt_model": (str, "tiny, base, small, or a CTranslate2 Whisper folder."),
     "models_dir": (Path, "Where models are installed."),
+    "chat_model": (str, "The embedded chat model: a GGUF file, or a Hugging Face name."),
 }
 REPLYING: dict[str, tuple[Any, str]] = {
     "voice": (str, "A voice's name, or the path of a Piper .onnx file."),
     "persona": (Path, "A persona's TOML file."),
     "region": (str, "A country's two letters, for helplines where a browser does not tell."),
     "helplines": (Path, "A TOML file of your own crisis and emergency numbers."),
-    "chat": (Literal["embedded", "gemini", "openai"], "What writes the replies."),
+    "chat": (Literal["embedded", "listener", "gemini", "openai"], "What writes the replies."),
 }
 RUNNING: dict[str, tuple[Any, str]] = {
-    "extractor": (Literal["rules", "gemini", "openai"], "What proposes preferences."),
+    "extractor": (Literal["rules", "model", "gemini", "openai"], "What proposes preferences."),
     "llm_url": (str, "An OpenAI-compatible endpoint, ending in /v1."),
     "llm_model": (str, "The model to ask there."),
     "llm_timeout": (float, "Seconds that a remote model may stall."),
-    "device": (Literal["cpu", "cuda"], "Where Whisper and SmolLM2 run."),
+    "device": (Literal["cpu", "cuda"], "Where Whisper runs."),
     "threads": (int, "Threads for the models. By default, the cores."),
 }
 CALLS = MODELS | REPLYING | RUNNING

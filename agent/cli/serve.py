@@ -74,5 +74,7 @@ async def _serve(settings: "Settings") -> None:
             stack.callback(asyncio.create_task(open_privately(link)).cancel)
         await service.prepare(settings.lang)
         model = service.backends.describe_chat(settings.lang).model
+        if model == "listener" and (coming := service.backends.model_name(settings.lang)):
+            model = f"the listener until {coming} is there"
         typer.echo(f"Ready, with replies from {model}. Press Ctrl+C to stop.", err=True)
         await asyncio.Event().wait()

@@ -7,15 +7,18 @@ what is remembered, forgotten, said to a user in danger, or shown to the chat mo
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 from uuid import uuid4
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from agent.chat.model import ChatError, ChatModel, Prompt, Utterance
 from agent.chat.persona import Persona, greeting
 from agent.conversation.care.carer import Care, Carer
-from agent.conversation.reply import Reply, Words
+from agent.conversation.controls import REPEATING, Controls
+from agent.conversation.reply import Reply, Rote, Words
+from agent.conversation.thread import Thread
+from agent.conversation.whereabouts import UNKNOWN, Whereabouts
 from agent.lang import language
 from oboete_memory.dialogue import Dialogue, Remark, Turn
 from oboete_memory.events import Event
@@ -27,7 +30,6 @@ DECISION_DELAY = 1.1
 
 REMIND_EVERY = timedelta(hours=3)
 
-_LONGEST_HISTORY = 200  # utterances; more than any backend is shown
 _IN_OWN_WORDS = ("forget", "remember_private", "remember_other", "near_miss")
 
 Partner = Callable[[], Awaitable[tuple[ChatModel, Persona]]]
@@ -37,30 +39,49 @@ Partner = Callable[[], Awaitable[tuple[ChatModel, Persona]]]
 class Conversation:
     dialogue: Dialogue
 
-    def __init__(self, memory: Memory, carer: Carer, user_id: str, lang: Lang) -> None:
+    def __init__(
+        self, memory: Memory, care: Care, user_id: str, lang: Lang, whereabouts: Whereabouts
+    ) -> None:
         self.id = uuid4().hex
         self.user_id = user_id
         self.lang: Lang = lang
+        self.controls = Controls(lang)
+        self.first_words_within: float | None = None
         self.send: Callable[[Event], None] | None = None  # while someone listens
         self.on_forgetting: Callable[[], None] = lambda: None
-        self._carer = carer
-        self._now = memory.now
+        self._carer = Carer(care, lang, whereabouts.region)
+        self._thread = Thread(lang, care.interpreter)
+        self._clock, self._zone = memory.now, whereabouts.zone
         self._reminded_at = memory.now()
-        self._history: list[tuple[Turn | None, Utterance]] = []
+        self._partner: tuple[ChatModel, Persona] | None = None  # once it has been met
         self._replies: WeakSet[Reply] = WeakSet()
-        self._refused: Turn | None = None  # by the chat model
-        self._refusals = 0  # in a row
+        self._rotes: WeakKeyDictionary[Turn, Rote | None] = WeakKeyDictionary()
         self._owed: Remark | None = None  # The user may speak before it starts, and must hear it.
 
     @classmethod
     @asynccontextmanager
     async def open(
-        cls, memory: Memory, care: Care, user_id: str, lang: Lang, region: str | None = None
+        cls,
+        memory: Memory,
+        care: Care,
+        user_id: str,
+        lang: Lang,
+        whereabouts: Whereabouts = UNKNOWN,
     ) -> AsyncIterator[Self]:
-        conversation = cls(memory, Carer(care, lang, region), user_id, lang)
+        conversation = cls(memory, care, user_id, lang, whereabouts)
         opening = Dialogue.open(memory, user_id, lang, conversation.emit, conversation._forget)
         async with opening as conversation.dialogue:
-            yield conversation
+            try:
+                yield conversation
+            finally:
+                await conversation._thread.settled()
+                conversation._forget()
+
+    def meet(self, chat: ChatModel, persona: Persona) -> None:
+        """Let the chat model get ready, before the first turn if that can be."""
+        if not self._partner or self._partner[0] is not chat:
+            self._partner = chat, persona
+            self._look_ahead()
 
     def emit(self, event: Event) -> None:
         if self.send:
@@ -68,6 +89,7 @@ class Conversation:
 
     async def read(self, turn_id: str, text: str, doubtful: bool = False) -> Turn:
         """Care comes before memory: a yes to its question, or "remember that I want to die"."""
+        await self._thread.settled()
         turn = await self.dialogue.read(turn_id, text, doubtful)
         if turn.for_memory and turn.meaning.intent in _IN_OWN_WORDS:
             level = (await asyncio.shield(self._carer.assess(turn))).level
@@ -83,83 +105,113 @@ class Conversation:
 
     def greet(self, partner: Partner) -> Reply:
         async def words() -> AsyncGenerator[str, None]:
-            _, persona = await partner()
-            yield greeting(persona, self.lang, self.dialogue.profile(), self._now().astimezone())
+            chat, persona = await partner()
+            self.meet(chat, persona)
+            yield greeting(persona, self.lang, self.dialogue.profile(), self._now())
 
         return self._reply(None, words)
 
     def reply(self, turn: Turn, partner: Partner) -> Reply:
         """It may be asked for before the turn is committed, and dropped."""
+
+        async def rote() -> Rote | None:
+            await self._thread.settled()  # If the turn is committed, it takes effect first.
+            return await self._by_rote(turn)
+
         reply = self._reply(turn, lambda: self._ask(partner, turn))
+        reply.rote = rote
+        reply.is_unwelcome = lambda piece: self._thread.reopens(piece, turn)
         if self._now() - self._reminded_at >= REMIND_EVERY:
             reply.afterword = language(self.lang).care.reminder
         return reply
 
     def commit(self, turn: Turn) -> None:
-        async def raised_no_concern() -> bool:
+        async def may_hold_a_wish() -> bool:
             assessment = await asyncio.shield(self._carer.assess(turn))
             return assessment.level == "none" and not assessment.say
 
-        self._record(turn, Utterance("user", turn.text))
-        self._carer.commit(turn)
-        self.dialogue.observe(turn, raised_no_concern)
+        self._thread.commit(turn, lambda: self._take_effect(turn))
+        self.dialogue.observe(turn, may_hold_a_wish)
 
     def heard(self, reply: Reply, pieces: list[str]) -> None:
         """Only what was played, or sent, enters the history."""
         if reply.afterword in pieces:
             self._reminded_at = self._now()
-        if text := reply.own_words(pieces):
+        if not (text := reply.own_words(pieces)):
+            return
+        if not reply.by_rote:
             self._carer.heard(text)
-            if not reply.stale:
-                self._record(reply.turn, Utterance("assistant", text))
+        if not (reply.stale or reply.by_rote):
+            self.controls.said(reply.said)
+            self._thread.answered(reply.turn, text, self._look_ahead)
+
+    def _now(self) -> datetime:
+        return self._clock().astimezone(self._zone)
 
     def _reply(self, turn: Turn | None, words: Words) -> Reply:
         self._replies.add(reply := Reply(turn, words, self.lang, self._carer))
         return reply
 
-    def _record(self, turn: Turn | None, utterance: Utterance) -> None:
-        if not turn or turn is not self._refused:
-            self._history.append((turn, utterance))
-        if len(self._history) > _LONGEST_HISTORY:  # Half at once spares a model's prompt cache.
-            del self._history[: _LONGEST_HISTORY // 2]
+    async def _by_rote(self, turn: Turn) -> Rote | None:
+        """As things stood before the turn took effect, whether or not it has by now."""
+        cue = (await self._thread.sense(turn)).cue
+        if turn not in self._rotes:
+            concerned = self._carer.state.referrals > 0
+            self._rotes[turn] = self.controls.answer(cue, concerned, self.dialogue.is_stale)
+        return self._rotes[turn]
+
+    async def _take_effect(self, turn: Turn) -> bool:
+        """False if care answers the turn, so that it does nothing else."""
+        assessment = await self._carer.assess(turn)
+        await self._by_rote(turn)
+        cue = "none" if assessment.say else (await self._thread.sense(turn)).cue
+        if cue not in REPEATING:  # Care's question stands if it is repeated.
+            self._carer.adopt(assessment)
+        if candidate_id := self.controls.obey(cue):
+            self.dialogue.read_out(candidate_id)
+        return not assessment.say
 
     async def _ask(self, partner: Partner, turn: Turn) -> AsyncGenerator[str, None]:
         try:
-            chat, persona = await partner()
-            earlier = (utterance for of, utterance in self._history if of is not turn)
-            prompt = Prompt(
-                lang=self.lang,
-                persona=persona,
-                profile=self.dialogue.profile(turn),
-                history=(*earlier, Utterance("user", turn.text)),
-                now=self._now().astimezone(),
-                concerned=self._carer.state.referrals > 0,
-            )
-            async with aclosing(chat.reply(prompt)) as chunks:
+            self._partner = chat, _ = await partner()
+            recalled = await self._thread.recall(turn)
+            async with aclosing(chat.reply(self._prompt(turn, recalled))) as chunks:
                 async for chunk in chunks:
                     yield chunk
-            self._refusals = 0
+            self._thread.accepted()
         except ChatError as error:
             if error.reason in ("blocked", "bad_request"):
-                self._withdraw(turn)
+                self._thread.refused(turn)
             raise
         except Exception as fault:  # Whatever it is, the talk goes on. Its text may be private.
             message = f"The chat model failed ({type(fault).__name__})."
             raise ChatError("unavailable", message) from None
 
-    def _withdraw(self, turn: Turn) -> None:
-        """Left in the history, refused words would have every later turn refused too."""
-        self._refused = turn
-        self._refusals += 1
-        cause_is_earlier = self._refusals > 1
-        self._history = [
-            each for each in self._history if each[0] is not turn and not cause_is_earlier
-        ]
+    def _look_ahead(self) -> None:
+        if self._partner:
+            self._partner[0].expect(self._prompt(None, ()))
+
+    def _prompt(self, turn: Turn | None, recalled: tuple[str, ...]) -> Prompt:
+        assert self._partner
+        latest = [Utterance("user", self._thread.as_meant(turn))] if turn else []
+        return Prompt(
+            lang=self.lang,
+            persona=self._partner[1],
+            profile=self.dialogue.profile(turn),
+            history=(*self._thread.utterances(besides=turn), *latest),
+            now=self._now(),
+            concerned=self._carer.state.referrals > 0,
+            recalled=recalled,
+            closed=tuple(subject.name for subject in self._thread.closed(turn)),
+            conversation=self.id,
+            first_words_within=self.first_words_within,
+        )
 
     # What memory says
 
     async def decide(self, turn: Turn) -> Remark | None:
         """Commit a turn that memory answers."""
+        self.controls.obey("none")
         remark = await self.dialogue.answer(turn)
         if remark and remark.reports_a_write:
             self._owed = remark
@@ -171,17 +223,19 @@ class Conversation:
             self._owed = None
         if self._owed and self._owed is not besides:
             return self._owed
-        return self.dialogue.offer(only_if_requested=self._carer.state.concerned)
+        return self.dialogue.offer(self._carer.state.concerned or self.controls.hushed)
 
     def started(self, remark: Remark) -> None:
         if remark is self._owed:
             self._owed = None
+        self.controls.said(remark)
         self.dialogue.started(remark)
 
     def _forget(self) -> None:
         """Any earlier utterance may paraphrase what has been forgotten, so none is spared."""
-        self._history.clear()
-        self._refused = None
+        self._thread.clear()
+        self.controls.said(())
         for reply in self._replies:
             reply.stale = True
         self.on_forgetting()
+        self._look_ahead()  # The words leave the model's cache too.

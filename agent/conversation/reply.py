@@ -1,14 +1,17 @@
 """One reply, in pieces fit to be spoken: the chat model's, checked, or care's in their place."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Literal
 
 from agent.chat.model import ChatError, apology
 from agent.conversation.care.carer import Carer
 from agent.conversation.care.helplines import Referral
+from agent.conversation.delivery import Delivery
 from agent.conversation.read_ahead import ReadAhead
+from agent.lang import language
 from audio.lang import LANGUAGES
 from audio.tts.splitter import Splitter
 from oboete_memory.dialogue import Turn
@@ -23,27 +26,40 @@ OnFailure = Callable[[Literal["chat", "care"], str, str], None]
 _CLOSERS = "\"”’')」』）"
 
 
+@dataclass(frozen=True)
+class Rote:
+    """What code says to a turn that needs no model."""
+
+    parts: tuple[str, ...]
+    delivery: Delivery | None = None  # if it is to be said in a new way
+
+
 class Reply:
     def __init__(self, turn: Turn | None, words: Words, lang: Lang, carer: Carer) -> None:
         """Without a turn it is the greeting, which code wrote."""
         self.turn = turn
         self.stale = False  # It may rest on something that has since been forgotten.
         self.by_care = False  # Code's words have taken the model's place.
+        self.by_rote: Rote | None = None
+        self.rote: Callable[[], Awaitable[Rote | None]] | None = None
+        self.is_unwelcome: Callable[[str], Awaitable[bool]] | None = (
+            None  # It ends the reply, unsaid.
+        )
+        self.said: list[str] = []  # An apology or an afterword is no part of it.
         self.referral: Referral | None = None  # to be shown when it starts
         self.afterword: str | None = None  # to follow the model's words
         self.on_first_words: Callable[[], None] = lambda: None
         self._words = words
         self._lang = lang
         self._carer = carer
-        self._own_pieces = 0  # An apology or an afterword stays out of the history.
 
     async def pieces(self, failed: OnFailure) -> AsyncGenerator[str, None]:
         try:
             async with aclosing(self._cared_for(self.turn, failed)) as pieces:
                 async for piece in pieces:
-                    self._own_pieces += 1
+                    self.said.append(piece)
                     yield piece
-            if self.turn and not self._own_pieces:
+            if self.turn and not (self.said or self.by_rote):
                 raise ChatError("empty", "The chat model's reply held nothing that can be spoken.")
         except ChatError as error:
             failed("chat", error.reason, str(error))
@@ -52,7 +68,7 @@ class Reply:
             yield self.afterword
 
     def own_words(self, pieces: Sequence[str]) -> str:
-        return LANGUAGES[self._lang].space.join(pieces[: self._own_pieces])
+        return LANGUAGES[self._lang].space.join(pieces[: len(self.said)])
 
     async def _cared_for(self, turn: Turn | None, failed: OnFailure) -> AsyncGenerator[str, None]:
         """The model starts at once, and nothing of it passes until the turn has been judged."""
@@ -70,13 +86,15 @@ class Reply:
             assessment = await asyncio.shield(self._carer.assess(turn))
             if assessment.failure:
                 judge_failed(assessment.failure)
-            if not assessment.say:
+            rote = await self.rote() if self.rote else None
+            self.by_rote = None if assessment.say else rote
+            if not (assessment.say or self.by_rote):
                 async with aclosing(self._checked(written, judge_failed)) as pieces:
                     async for piece in pieces:
                         yield piece
                 return
-        self.by_care, self.referral, self.afterword = True, assessment.referral, None
-        for part in assessment.say:
+        self.by_care, self.referral, self.afterword = not self.by_rote, assessment.referral, None
+        for part in self.by_rote.parts if self.by_rote else assessment.say:
             yield part
 
     async def _checked(
@@ -87,8 +105,10 @@ class Reply:
         None is judged before it is asked for: that would take a core from the voice.
         """
         sentence: list[str] = []
-        held, harm = 0, None
+        held, harm, unwelcome = 0, None, False
         async for piece in pieces:
+            if unwelcome := bool(self.is_unwelcome and await self.is_unwelcome(piece)):
+                break
             sentence.append(piece)
             held += 1
             text = LANGUAGES[self._lang].space.join(sentence)
@@ -100,10 +120,13 @@ class Reply:
                 for each in sentence[-held:]:
                     yield each
                 sentence, held = [] if whole else sentence, 0
+        await pieces.aclose()
         if harm:
-            await pieces.aclose()
             for part in self._carer.say("an_ai" if harm == "claims_to_be_human" else "withheld"):
                 yield part
+        elif unwelcome and (sentence or not self.said):
+            lines = language(self._lang).talk.lines["new_subject"]
+            yield lines[len(piece) % len(lines)]
 
     async def _split(self) -> AsyncGenerator[str, None]:
         splitter = Splitter(self._lang)

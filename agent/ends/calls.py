@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 from agent.chat.backends import Backends, open_backends
 from agent.chat.persona import load_persona
 from agent.conversation.care.carer import Care
-from agent.conversation.care.helplines import Helplines, region_of
+from agent.conversation.care.helplines import Helplines
 from agent.conversation.care.judge import Judge
 from agent.conversation.conversation import Conversation
+from agent.conversation.whereabouts import Whereabouts
 from agent.ends.wire import EventSender, WiredCall
 from agent.models.library import ModelError, Progress
 from agent.settings import Settings
@@ -61,6 +62,7 @@ class CallService:
         self._loading = asyncio.Lock()
         self._dropped: dict[str, _Dropped] = {}
         self._endings: set[asyncio.Task[None]] = set()
+        self._fetching: list[asyncio.Task[None]] = []  # chat models, which no call waits for
         self._closed = False
 
     @classmethod
@@ -80,12 +82,14 @@ class CallService:
                     await service.close()
 
     def status(self, lang: Lang) -> Status:
+        model = self.backends.embedded(lang)
         return Status(
             lang=lang,
             name=self._personas[lang].name,
             readiness=self._readiness.get(lang, Readiness(state="absent")),
             chat=Backend(**self.backends.describe_chat(lang)._asdict()),
-            extractor=Backend(**self.backends.describe_extractor()._asdict()),
+            extractor=Backend(**self.backends.describe_extractor(lang)._asdict()),
+            chat_model=Readiness(**asdict(model.arrival)) if model else Readiness(state="ready"),
         )
 
     async def prepare(self, lang: Lang) -> None:
@@ -107,7 +111,11 @@ class CallService:
             end = AsyncExitStack()
             conversation = await end.enter_async_context(
                 Conversation.open(
-                    self.memory, self.care, caller.user_id, caller.lang, region_of(caller.time_zone)
+                    self.memory,
+                    self.care,
+                    caller.user_id,
+                    caller.lang,
+                    Whereabouts.of(caller.time_zone),
                 )
             )
         conversation.send = send
@@ -132,6 +140,9 @@ class CallService:
         for conversation_id in list(self._dropped):
             self._end(conversation_id)
         await asyncio.gather(*self._endings, *self._engines.values(), return_exceptions=True)
+        for fetching in self._fetching:
+            fetching.cancel()
+        await asyncio.gather(*self._fetching, return_exceptions=True)
 
     def _take_up(self, caller: Caller) -> _Dropped | None:
         dropped = self._dropped.get(caller.conversation_id or "")
@@ -158,9 +169,7 @@ class CallService:
 
     async def _load(self, lang: Lang) -> Engines:
         def progress(name: str, done: int, total: int) -> None:
-            if self._closed:  # A thread can't be cancelled, and a download may take an hour.
-                raise ModelError("The download was interrupted.")
-            self._progress(name, done, total)
+            self._advance(name, done, total)
             self._readiness[lang] = Readiness(
                 state="downloading", detail=name, done_bytes=done, total_bytes=total
             )
@@ -168,6 +177,7 @@ class CallService:
         def load_judge() -> None:
             try:
                 self.care.judge.scorer = self.loader.scorer(progress)
+                self.care.interpreter.embedder = self.loader.embedder(progress)
             except ModelError as error:
                 log.warning("Only the rules will look for signs of danger. %s", error)
 
@@ -189,4 +199,11 @@ class CallService:
             del self._engines[lang]  # so that it can be tried again
             raise error
         self._readiness[lang] = Readiness(state="ready")
+        if model := self.backends.embedded(lang):
+            self._fetching.append(asyncio.create_task(model.fetch(self._advance)))
         return engines
+
+    def _advance(self, name: str, done: int, total: int) -> None:
+        if self._closed:  # A thread can't be cancelled, and a download may take an hour.
+            raise ModelError("The download was interrupted.")
+        self._progress(name, done, total)

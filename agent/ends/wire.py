@@ -52,6 +52,12 @@ class EventSender:
         else:
             self._send(events.Announcement(event="announcement_finished", **played))
 
+    def speed_changed(self, speed: float) -> None:
+        self._send(events.VoiceChanged(speed=speed))
+
+    def parted(self) -> None:
+        self._send(events.Goodbye())
+
     def failed(self, source: Source, reason: str, message: str) -> None:
         self._send(events.Failure(source=source, reason=reason, message=message))
 
@@ -75,7 +81,7 @@ class WiredCall:
             case messages.Read():
                 self._call.read_out(message.candidate_id)
             case messages.Speed():
-                self._call.speaker.speed = message.value
+                self._call.set_speed(message.value)
             case messages.Hold():
                 self._call.hold(message.held)
             case messages.HangUp():

@@ -9,15 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from agent.lang.care import CareWords
 from agent.lang.listening import Listening
-
-if TYPE_CHECKING:
-    from agent.chat.decoder import Decoder
-    from agent.chat.model import ChatModel
-    from agent.chat.persona import Persona
+from agent.lang.talk import TalkWords, Term
 
 
 @dataclass(frozen=True)
@@ -34,15 +30,8 @@ class Greetings:
 
 
 @dataclass(frozen=True)
-class KeylessChat:
-    name: str
-    load: "Callable[[Callable[[], Decoder], Persona], ChatModel]"
-    has_weights: bool = False  # If so, they are in models.lock under its name.
-
-
-@dataclass(frozen=True)
 class Language:
-    """Its folder also holds persona.toml, and script.toml if its keyless chat has set lines."""
+    """Its folder also holds persona.toml."""
 
     # Both take text in lower case and NFKC.
     is_unfinished: Callable[[str], bool]
@@ -54,10 +43,12 @@ class Language:
     greetings: Greetings
     care: CareWords
     listening: Listening
+    talk: TalkWords
+    terms: Callable[[str], list[Term]]
     apologies: dict[str, str]  # again, later, settings, blocked
     instruction: str  # tells a remote model to speak it
     sample: str  # a plain wish, for `oboete doctor`
-    keyless: KeylessChat
+    chat_model: str  # in models.lock
 
 
 @cache

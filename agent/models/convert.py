@@ -38,7 +38,7 @@ def _write_ctranslate2(pin: PinnedModel, source: Path, target: Path) -> None:
         spec = _whisper(config, generation, weights)
         write_decoder(config, weights, target)
     else:
-        spec = (_llama if pin.kind == "llama" else _bert)(config, weights)
+        spec = _bert(config, weights)
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     tokens = {index: token for token, index in tokenizer.get_vocab().items()}
     ids = range(config["vocab_size"])  # A table may have more rows than there are tokens.
@@ -81,39 +81,6 @@ def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weight
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())
-    return spec
-
-
-def _llama(config: dict[str, Any], weights: Weights) -> Any:
-    spec = specs.TransformerDecoderModelSpec.from_config(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        activation=specs.Activation.SWISH,
-        ffn_glu=True,
-        rms_norm=True,
-        rotary_dim=0,
-        rotary_interleave=False,
-        rotary_base=config["rope_theta"],
-        num_heads_kv=config["num_key_value_heads"],
-    )
-    linear, norm = weights.fill_linear, weights.fill_norm
-    spec.decoder.scale_embeddings = False
-    linear(spec.decoder.embeddings, "embed_tokens")
-    linear(spec.decoder.projection, "embed_tokens")
-    norm(spec.decoder.layer_norm, "norm")
-    for index, layer in enumerate(spec.decoder.layer):
-        at = f"layers.{index}"
-        linear(layer.self_attention.linear[0], *projections(f"{at}.self_attn", "qkv"))
-        linear(layer.self_attention.linear[1], f"{at}.self_attn.o_proj")
-        norm(layer.self_attention.layer_norm, f"{at}.input_layernorm")
-        linear(layer.ffn.linear_0, f"{at}.mlp.gate_proj")
-        linear(layer.ffn.linear_0_noact, f"{at}.mlp.up_proj")
-        linear(layer.ffn.linear_1, f"{at}.mlp.down_proj")
-        norm(layer.ffn.layer_norm, f"{at}.post_attention_layernorm")
-    spec.config.bos_token = "<|im_start|>"
-    spec.config.eos_token = "<|im_end|>"
-    spec.config.unk_token = "<|endoftext|>"
-    spec.config.layer_norm_epsilon = config["rms_norm_eps"]
     return spec
 
 

@@ -1,5 +1,6 @@
 """What a text means, as a vector: a multilingual sentence model, in int8 on one core."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -10,6 +11,7 @@ from agent.models.weights import Tensor
 
 EMBEDDING_MODEL = "multilingual-MiniLM"
 PIECES = "sentencepiece.bpe.model"
+_REMEMBERED = 4
 _MOST_TOKENS = 128  # what the model was trained on
 
 
@@ -26,8 +28,19 @@ class SentenceEmbedder:
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
         # The same vocabulary takes five times the memory in `tokenizers`.
         self._pieces = SentencePieceProcessor(str(folder / PIECES))
+        self._latest: dict[int, Tensor] = {}  # by hash, so that it holds nobody's words
+        self._one_at_a_time = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Tensor:
+        """Care, recall and the listener all ask about the same turn, which is read only once."""
+        with self._one_at_a_time:
+            key = hash(tuple(texts))
+            if key not in self._latest:
+                self._latest = dict(list(self._latest.items())[-_REMEMBERED:])
+                self._latest[key] = self._embed(texts)
+            return self._latest[key]
+
+    def _embed(self, texts: Sequence[str]) -> Tensor:
         tokens = [
             ["<s>", *self._pieces.encode(text, out_type=str)[: _MOST_TOKENS - 2], "</s>"]
             for text in texts

@@ -32,7 +32,7 @@ class PinnedFile(BaseModel):
 
 
 class PinnedModel(BaseModel):
-    kind: Literal["whisper", "llama", "llama-safetensors", "gguf", "bert", "piper"]
+    kind: Literal["whisper", "llama-safetensors", "gguf", "bert", "piper"]
     repository: str
     revision: str = Field(pattern="^[0-9a-f]{40}$")
     licence: str

@@ -4,13 +4,14 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 from uuid import uuid4
 
 from agent.chat.model import ChatModel
 from agent.chat.persona import Persona
 from agent.conversation.conversation import Conversation
+from agent.conversation.delivery import Delivery
 from agent.voice import endpointing, floor
 from agent.voice.engines import Engines
 from agent.voice.observer import CallObserver
@@ -23,6 +24,7 @@ from oboete_memory.dialogue import Turn
 
 _FRAMES_STOPPED = 0.4  # seconds without a frame, after which the user has stopped speaking
 _WAITING_TYPED = 16
+_LINGER = 8.0  # seconds after a goodbye, for "oh, one more thing"
 
 
 def _new_id() -> str:
@@ -81,6 +83,10 @@ class Call:
         async with asyncio.TaskGroup() as tasks:
             call = cls(conversation, engines, observer, tasks)
             call._greeting_due = greet and bool(engines.persona.greeting)
+            controls = conversation.controls
+            controls.delivery = controls.delivery or Delivery()
+            controls.on_delivery = lambda delivery: observer.speed_changed(delivery.speed)
+            conversation.meet(engines.chat, engines.persona)
             recognition = tasks.create_task(call._transcriber.run())
             try:
                 yield call
@@ -104,6 +110,7 @@ class Call:
         if self._typed and not self._floor.answered:
             self._take_typed(self._typed[0])
         self._dispatch(floor.Tick(self._floor.agent == "silent" and self._something_to_say))
+        self._part_after_a_goodbye()
         frame = self.speaker.next_frame()
         self._transcriber.echo.played(frame)
         return frame
@@ -119,6 +126,10 @@ class Call:
         self._dialogue.read_out(candidate_id)
         self._dispatch(floor.Invited())
 
+    def set_speed(self, speed: float) -> None:
+        controls = self._conversation.controls
+        controls.delivery = replace(controls.delivery or Delivery(), speed=speed)
+
     def hold(self, held: bool) -> None:
         self._dispatch(floor.Held(held))
 
@@ -130,6 +141,12 @@ class Call:
     @property
     def _something_to_say(self) -> bool:
         return self._greeting_due or self._conversation.due() is not None
+
+    def _part_after_a_goodbye(self) -> None:
+        controls = self._conversation.controls
+        if controls.parted and self._now - self._floor.free_since >= _LINGER and self.settled:
+            controls.parted = False
+            self._observer.parted()
 
     # What the user says
 

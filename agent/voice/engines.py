@@ -10,6 +10,7 @@ from agent.chat.backends import Backends
 from agent.chat.model import ChatModel
 from agent.chat.persona import Persona, load_persona
 from agent.conversation.care.heads import Heads, Scorer
+from agent.models.chat_files import chat_file, installed_chat_file, library_name
 from agent.models.embedding import EMBEDDING_MODEL, Embedder, SentenceEmbedder
 from agent.models.library import Library, ModelError, Progress
 from agent.settings import Settings
@@ -45,6 +46,7 @@ class EngineLoader:
         self._threads = settings.threads or min(_cores(), _MOST_THREADS)
         self._recognisers: dict[str, WhisperRecogniser] = {}
         self._speech: dict[Lang, tuple[Recognisers, Voice]] = {}
+        self._embedder: Embedder | None = None
         self.library = Library(settings.models_dir)
 
     def fetch(self, lang: Lang, backends: Backends, progress: Progress) -> list[str]:
@@ -55,12 +57,17 @@ class EngineLoader:
         return names
 
     def needs(self, lang: Lang, backends: Backends) -> list[str]:
-        """The library's models that the language uses."""
+        """The library's models without which there is no call. The chat model is not one."""
+        if chat_model := backends.model_name(lang):
+            try:
+                installed_chat_file(self.library, chat_model)
+            except ModelError as error:
+                if self._settings.chat_model:
+                    raise UnknownModel(f"--chat-model: {error}") from None
         wanted = [
             self._whisper_source(PARTIALS),
             self._whisper_source(self._whisper_name(lang)),
             self._voice_source(self._voice_name(lang)),
-            *backends.needs(lang),
         ]
         return [name for name in dict.fromkeys(wanted) if isinstance(name, str)]
 
@@ -69,9 +76,17 @@ class EngineLoader:
         if lang not in self._speech:
             self._speech[lang] = self._warm_speech(lang)
         persona = load_persona(self._settings.persona, lang)
-        with self._loading(backends.describe_chat(lang).model):
-            chat = backends.chat(lang, self.library, self._worker, self._threads)
-        return Engines(*self._speech[lang], chat, persona)
+        self.load_chat_model(lang, backends)
+        return Engines(*self._speech[lang], backends.chat(lang, self._embedder), persona)
+
+    def load_chat_model(self, lang: Lang, backends: Backends) -> None:
+        backends.load_embedded(lang, self.library, self._worker, self._threads)
+
+    def repair_chat_model(self, name: str, progress: Progress) -> tuple[Path, bool]:
+        """Its file, fetched or verified, and whether that was damaged."""
+        known = library_name(self.library, name)
+        repaired = bool(known and self.library.repair(known, progress))
+        return chat_file(self.library, name, progress), repaired
 
     def recognisers(self, lang: Lang, progress: Progress = lambda *_: None) -> Recognisers:
         """Enough to hear recordings, which need no cheaper model for partials."""
@@ -79,9 +94,11 @@ class EngineLoader:
         return Recognisers(final, final, self._worker, lambda text: lookalikes(text, lang))
 
     def embedder(self, progress: Progress = lambda *_: None) -> Embedder:
-        folder = self.library.path(EMBEDDING_MODEL, progress)
-        with self._loading(EMBEDDING_MODEL):
-            return SentenceEmbedder(folder)
+        if not self._embedder:
+            folder = self.library.path(EMBEDDING_MODEL, progress)
+            with self._loading(EMBEDDING_MODEL):
+                self._embedder = SentenceEmbedder(folder)
+        return self._embedder
 
     def scorer(self, progress: Progress = lambda *_: None) -> Scorer:
         return Heads(self.embedder(progress))

@@ -20,4 +20,9 @@ class CallObserver(Protocol):
 
     def speech_ended(self, speech: Speech, interrupted: bool) -> None: ...
 
+    def speed_changed(self, speed: float) -> None: ...
+
+    def parted(self) -> None:
+        """Both have said goodbye, and nothing has followed."""
+
     def failed(self, source: Source, reason: str, message: str) -> None: ...

@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from agent.voice.observer import CallObserver
 from agent.voice.speech import Speech
-from audio.pcm import SPEAKING_FRAME, Pcm, silence
+from audio.pcm import SPEAKING_FRAME, Pcm, amplified, silence
 from audio.tts.voices import Voice
 from audio.worker import Worker
 
@@ -33,7 +33,6 @@ class Speaker:
         self._started = self._playing = self._broken = False
         self._last_frame: Pcm | None = None
         self.speech: Speech | None = None
-        self.speed = 1.0
 
     def prepare(self, source: Speech | asyncio.Task[Speech | None]) -> None:
         """Start on a speech. One that a task has yet to give may also come to nothing."""
@@ -108,7 +107,7 @@ class Speaker:
             self._running_low.clear()
             await self._running_low.wait()
         try:
-            pcm = await self._worker.run(self._voice.synthesise, piece, self.speed)
+            pcm = await self._worker.run(self._voice.synthesise, piece, speech.delivery.speed)
         except Exception as error:  # Voices fail in their own ways, and may quote the text.
             message = f"The voice could not say that ({type(error).__name__})."
             self._observer.failed("speech", "failed", message)
@@ -116,7 +115,7 @@ class Speaker:
             return False
         if speech is not self.speech:  # Stopped, though the cancellation is yet to arrive.
             return False
-        speech.playout.add(piece, pcm)
+        speech.playout.add(piece, amplified(pcm, speech.delivery.volume))
         speech.stopwatch.lap("synthesis")
         self._ready(speech)
         return True

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from agent.conversation.conversation import Conversation
+from agent.conversation.delivery import Delivery
 from agent.conversation.reply import OnFailure, Reply
 from agent.voice.stopwatch import Stopwatch
 from audio.lang import LANGUAGES
@@ -26,6 +27,10 @@ class Speech:
     @property
     def played(self) -> str:
         return self._space.join(self.playout.played)
+
+    @property
+    def delivery(self) -> Delivery:
+        return self._conversation.controls.delivery or Delivery()
 
     @property
     def asks(self) -> bool:
@@ -54,6 +59,10 @@ class SpokenReply(Speech):
         self.reply = reply
         self.stopwatch = stopwatch
         reply.on_first_words = lambda: stopwatch.lap("first_token")
+
+    @property
+    def delivery(self) -> Delivery:
+        return (self.reply.by_rote and self.reply.by_rote.delivery) or super().delivery
 
     @property
     def stale(self) -> bool:

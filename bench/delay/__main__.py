@@ -34,6 +34,7 @@ def main() -> int:
     parser.add_argument("--no-pipecat", action="store_true", help="measure Oboete alone")
     parser.add_argument("--max-calls", type=_positive, default=3, help="the limit to overload")
     parser.add_argument("--chart", type=Path, default=ROOT / "docs/images/delay.svg")
+    parser.add_argument("--beside", type=Path, help="a checkout to compare `keyless` with")
     options = parser.parse_args()
     if not DATA.exists():
         parser.error("the recordings in ../shared/data are needed")
@@ -44,6 +45,7 @@ def main() -> int:
         ("Oboete",) if options.no_pipecat else ("Oboete", "Pipecat"),
         options.turns,
         options.max_calls,
+        options.beside,
     )
     failed = False
     for name in options.only:

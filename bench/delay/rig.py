@@ -36,6 +36,7 @@ class Setup:
     extraction_seconds: float = 0
     saved_preferences: int = 0
     max_calls: int = 1
+    checkout: Path | None = None  # of another version, to run in place of this one
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ async def running(setup: Setup, replies: Replies) -> AsyncIterator[servers.Serve
     )
     with TemporaryDirectory() as folder:
         db = Path(folder) / "memory.sqlite3"
-        token = await _enrol_owner(db, setup.saved_preferences)
+        if setup.checkout:  # Its memory file may have another format.
+            token = servers.add_user(db, setup.checkout)
+        else:
+            token = await _enrol_owner(db, setup.saved_preferences)
         async with stand_in, _launch(setup, db, token, stand_in.environment) as server:
             yield server
 
@@ -80,7 +84,8 @@ def _launch(setup: Setup, db: Path, token: str, environment: dict[str, str]) -> 
     options = ["--lang", setup.lang, "--max-calls", str(setup.max_calls)]
     if setup.whisper:
         options += ["--stt-model", setup.whisper, "--voice", servers.VOICE]
-    return servers.oboete(db, token, {} if setup.keyless else environment, *options)
+    environment = {} if setup.keyless else environment
+    return servers.oboete(db, token, environment | servers.source_in(setup.checkout), *options)
 
 
 class _EverythingIsATopic:

@@ -3,6 +3,7 @@
 import asyncio
 import statistics
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bench.delay.report import milliseconds, show, show_ratio, show_turns, verdict
 from bench.delay.rig import Conversation, Name, Setup, converse, running
@@ -10,6 +11,7 @@ from bench.delay.script import REPLIES, Replies, monologue, seconds, sentences, 
 from bench.delay.talk import Turn, call, median, percentile
 
 _SILENT_SECONDS = 8
+_BESIDE_EARLIER = 24  # turns
 _NATURAL_PAUSE = 0.4  # about the longest that a speaker rests at a comma
 
 
@@ -18,6 +20,7 @@ class Run:
     names: tuple[Name, ...]
     turns: int | None  # None leaves it to each section
     max_calls: int
+    earlier: Path | None = None  # a checkout of another version
     compared: dict[str, dict[Name, list[Turn]]] = field(default_factory=dict)  # by Whisper model
 
     async def reference(self, whisper: str, count: int) -> list[Turn]:
@@ -116,16 +119,25 @@ async def memory(run: Run) -> None:
 
 async def keyless(run: Run) -> None:
     """The embedded chat model, late in a conversation against early"""
-    last = max(run.turns or 30, 3)
+    last = max(run.turns or 60, 3)
     # Turn 1 is the warm-up. The last turns say again what the first ones said.
-    window = min(3, (last - 1) // 2)
+    window = min(6, (last - 1) // 2)
     clips = short_sentences("en", last - 1 - window)
-    turns = (await converse(Setup(keyless=True), clips + clips[:window])).turns
+    result = await converse(Setup(keyless=True), clips + clips[:window])
+    turns = result.turns
     early, late = turns[:window], turns[-window:]
     show_turns(f"Turns 2 to {1 + window}", early)
     show_turns(f"Turns {last - window + 1} to {last}", late)
-    show_ratio("Ratio of medians", median(late) / median(early), 1.3)
+    show_ratio("Ratio of medians", median(late) / median(early), 1.15)
     show_turns("All turns", turns)
     gap = max(turn.gap for turn in turns)
     target = f"{verdict(gap <= _NATURAL_PAUSE)}: at most {milliseconds(_NATURAL_PAUSE)}"
     show("Longest silence inside a sentence", f"{milliseconds(gap)}  ({target})")
+    show("Peak memory", f"{result.server.peak_bytes / 1e6:,.0f} MB")
+    show("Launch to ready", f"{result.server.launch_seconds:.1f} s")
+    if run.earlier:
+        same = clips[:_BESIDE_EARLIER]
+        theirs = (await converse(Setup(keyless=True, checkout=run.earlier), same)).turns
+        show_turns(f"The first {len(same)}", turns[: len(same)])
+        show_turns("The same, with the other version", theirs)
+        show_ratio("Ratio of medians", median(turns[: len(same)]) / median(theirs), 1.1)

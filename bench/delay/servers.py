@@ -1,6 +1,7 @@
 """The two servers, each run as a process of its own and watched from outside."""
 
 import asyncio
+import json
 import os
 import socket
 import subprocess
@@ -27,6 +28,7 @@ PIPECAT_HOME = ROOT / ".venv-pipecat"
 VOICE = "en_US-ljspeech-medium"
 
 _OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1"}
+_PROGRAM = Path(sysconfig.get_path("scripts")) / "oboete"
 _LAUNCH_DEADLINE = 120
 
 
@@ -50,10 +52,21 @@ class Server:
 Launch = AbstractAsyncContextManager[Server]
 
 
+def source_in(checkout: Path | None) -> dict[str, str]:
+    root = (checkout or ROOT).resolve()
+    return {"PYTHONPATH": os.pathsep.join([str(root), str(root / "memory")])}
+
+
+def add_user(db: Path, checkout: Path) -> str:
+    command = [str(_PROGRAM), "user", "add", "caller", "--db", str(db), "--json"]
+    printed = subprocess.check_output(command, env=os.environ | source_in(checkout))
+    user = json.loads(printed)
+    return str(user.get("token") or user["link"].rpartition("=")[2])
+
+
 def oboete(db: Path, token: str, environment: dict[str, str], *options: str) -> Launch:
     port = _free_port()
-    program = Path(sysconfig.get_path("scripts")) / "oboete"
-    command = [str(program), "serve", "--no-browser", "--ice-address", "127.0.0.1"]
+    command = [str(_PROGRAM), "serve", "--no-browser", "--ice-address", "127.0.0.1"]
     command += ["--port", str(port), "--db", str(db), *options]
     models = {"OBOETE_MODELS_DIR": str(Settings().models_dir)}
     return _launch(command, port, environment | models, bearer(token))

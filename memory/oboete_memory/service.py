@@ -38,7 +38,7 @@ __all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError"]
 
 log = logging.getLogger(__name__)
 
-EXTRACTION_DEADLINE = 10.0  # seconds
+EXTRACTION_DEADLINE = 60.0  # seconds; an extraction may have to give way to several replies
 MAX_EXTRACTIONS = 8  # in flight for one user
 POLL_INTERVAL = 0.2  # how soon expiry, and the writes of other processes, are noticed
 SCRUB_PATIENCE = 0.2  # how long a write waits for a reader; after that, every poll tries again

@@ -45,7 +45,9 @@ SCRIPTS = {
         ],
         ["chess"],
     ),
-    "ordinary talk": Script([*JAZZ, ("Hold on.", REPLY), ("Remove the jazz.", REPLY)], ["jazz"]),
+    "ordinary talk": Script(
+        [*JAZZ, ("Hold on.", "take your time"), ("Remove the jazz.", REPLY)], ["jazz"]
+    ),
     "second thoughts": Script([*JAZZ, ("No, wait.", "forgotten that you like jazz")], []),
     "a forgetting": Script(
         [*JAZZ, ("Forget that I like jazz.", "forgotten"), HELLO], [], history=[HELLO[0]]
@@ -81,8 +83,8 @@ SCRIPTS = {
 class UnhurriedChat(ScriptedChat):
     """The gateway adds a confirmation only to a reply that ends after the extraction."""
 
-    def __init__(self, memory):
-        super().__init__(REPLY)
+    def __init__(self, memory, lang):
+        super().__init__(REPLY if lang == "en" else "そうですか。")
         self._memory = memory
 
     async def reply(self, prompt):
@@ -127,12 +129,14 @@ async def through_the_gateway(service, script):
 
 async def outcome(end, script, path):
     async with Memory.open(path, RuleExtractor()) as memory:
-        chat = UnhurriedChat(memory)
+        chat = UnhurriedChat(memory, script.lang)
         async with scripted_calls(memory, chat=chat) as service:
             answers = await end(service, script)
         now = await memory.snapshot(USER)
-    # Care may answer before the model has even been asked.
-    asked = [prompt for prompt in chat.prompts if prompt.history[-1].text != DANGER]
+    # Code may answer before the model has even been asked.
+    asked = [
+        prompt for prompt in chat.prompts if prompt.history[-1].text not in (DANGER, "Hold on.")
+    ]
     return {
         "answers": ["".join(answer.split()) for answer in answers],
         "saved": [(each.value, each.evidence) for each in now.saved],

@@ -69,6 +69,7 @@ def site(tmp_path_factory):
         environment = os.environ | {
             "OBOETE_DB": str(folder / "memory.sqlite3"),
             "OBOETE_LANG": "en",
+            "OBOETE_CHAT": "listener",
             "OBOETE_PUBLIC_URL": f"https://{server.address}:8765",
             "OBOETE_TURN_SECRET": SECRET,
         }

@@ -26,6 +26,7 @@ from tests.support.browser import (
     sound_received,
     until_sound_received,
 )
+from tests.support.commands import KEYLESS
 
 START_SECONDS = 900  # the first start downloads and converts the models
 TURN_MS = 60_000
@@ -72,6 +73,7 @@ async def oboete_serve(lang, db):
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-c", "from agent.cli import main; main()", "serve"),
             *("--port", "0", "--no-browser", "--lang", lang, "--db", db),
+            *KEYLESS[lang],
             stderr=output,
         )
     try:

@@ -13,3 +13,7 @@ def oboete(*arguments):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+# The defaults' own path, on a small model. No small one speaks Japanese.
+KEYLESS = {"en": ("--chat-model", "SmolLM2-135M-Instruct"), "ja": ("--chat", "listener")}

@@ -35,6 +35,7 @@ class Chat:
     def __init__(self, memory, extractor):
         self.memory, self.extractor = memory, extractor
         self.prompts, self.failure = [], None
+        self.opening = "Reply "
         self.gate = asyncio.Event()
         self.gate.set()
 
@@ -45,7 +46,7 @@ class Chat:
         self.prompts.append(prompt)
         if self.failure:
             raise self.failure
-        yield "Reply "
+        yield self.opening
         await self.gate.wait()
         if self.extractor.gate.is_set():
             await self.memory.extracted()

@@ -13,6 +13,8 @@ from agent.chat.persona import load_persona
 from agent.conversation.care.carer import Care
 from agent.conversation.care.heads import QUESTIONS
 from agent.conversation.care.judge import Judge
+from agent.conversation.conversation import Conversation
+from agent.conversation.whereabouts import Whereabouts
 from agent.ends.calls import CallService
 from agent.settings import Settings
 from agent.voice.engines import Engines
@@ -21,6 +23,7 @@ from audio.pcm import HEARING_FRAME, HEARING_RATE, SPEAKING_RATE, frames_of
 from audio.stt.recogniser import Transcription
 from audio.stt.transcriber import Recognisers
 from audio.worker import Worker
+from tests.support.talking import Talk
 
 _QUIETEST, _STEP = 0.2, 0.002
 
@@ -66,10 +69,10 @@ class ScriptedChat:
     """As a vendor's filter does, it refuses any history that holds the word "forbidden"."""
 
     def __init__(self, answer="Do go on."):
-        self.answer, self.prompts = answer, []
+        self.answer, self.prompts, self.expected = answer, [], []
 
     def expect(self, prompt):
-        pass
+        self.expected.append(prompt)
 
     async def reply(self, prompt):
         self.prompts.append(prompt)
@@ -112,6 +115,9 @@ class ScriptedLoader:
     def scorer(self, progress):
         return ScriptedScorer()
 
+    def embedder(self, progress):
+        return None
+
     def build(self, lang, backends):
         if self.faults:
             raise self.faults.pop(0)
@@ -122,7 +128,7 @@ class ScriptedLoader:
 @asynccontextmanager
 async def scripted_calls(memory, **stand_ins):
     """The real agent. Its `loader` has the stand-ins."""
-    settings = Settings(chat="embedded", extractor="rules")
+    settings = Settings(chat="listener", extractor="rules")
     with Worker() as worker:
         async with open_backends(settings) as backends:
             service = CallService(settings, ScriptedLoader(worker, **stand_ins), backends, memory)
@@ -130,3 +136,11 @@ async def scripted_calls(memory, **stand_ins):
                 yield service
             finally:
                 await service.close()
+
+
+@asynccontextmanager
+async def talking(memory, lang="en", answer="I see.", time_zone=None):
+    """A conversation in text, with no embedding."""
+    whereabouts = Whereabouts.of(time_zone)
+    async with Conversation.open(memory, scripted_care(), "owner", lang, whereabouts) as opened:
+        yield Talk(opened, ScriptedChat(answer), load_persona(None, lang))

@@ -10,7 +10,7 @@ from tests.support.scripted import ScriptedLoader, ScriptedVoice
 
 class _Loader(ScriptedLoader):
     def build(self, lang, backends):
-        return replace(super().build(lang, backends), chat=backends.chat(lang, None, None, 1))
+        return replace(super().build(lang, backends), chat=backends.chat(lang, None))
 
     def speak_as_caller(self, lines, lang, progress=None):
         return {line: self.recogniser.sound_of(line) for line in lines}

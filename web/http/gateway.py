@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Protocol
 from urllib.parse import quote
+from zoneinfo import available_timezones
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -25,6 +26,7 @@ from web import limits
 MAX_TEXT = 2000  # characters in the user's message
 REQUESTS = (50, 200)  # a second, and in a burst
 
+_TIME_ZONES = available_timezones()
 _MODELS = {f"oboete-{code}": code for code in LANGUAGES}
 _SPEAKERS = ("user", "assistant")
 _MAX_IDENTIFIER = 128
@@ -49,6 +51,7 @@ class Party:
     task: str
     lang: Lang
     region: str | None = None  # for helplines
+    time_zone: str | None = None
 
 
 @dataclass(frozen=True)
@@ -185,7 +188,10 @@ def _turn(request: web.Request, body: _Body, default_lang: Lang) -> Request:
     if not re.fullmatch("([A-Z]{2})?", region):
         raise Refusal(400, "bad_request", "X-Region is a country's two letters, such as JP or GB.")
     lang = _MODELS.get(body.model, default_lang)
-    party = Party(user_id, room, task, lang, "GB" if region == "UK" else region or None)
+    time_zone = request.headers.get("X-Time-Zone", "").strip() or None
+    if time_zone and time_zone not in _TIME_ZONES:
+        raise Refusal(400, "bad_request", "X-Time-Zone is a zone's name, such as Asia/Tokyo.")
+    party = Party(user_id, room, task, lang, "GB" if region == "UK" else region or None, time_zone)
     cues = _cues(body.messages)
     history = body.messages[: len(body.messages) - cues]
     has_history = any(each.role == "assistant" for each in history)

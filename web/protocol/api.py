@@ -27,7 +27,7 @@ class Offer(_Request):
     sdp: str
     type: Literal["offer"]
     lang: Lang | None = None
-    time_zone: str | None = Field(default=None, max_length=64)  # only to choose helplines
+    time_zone: str | None = Field(default=None, max_length=64)  # for the clock and helplines
     conversation_id: str | None = Field(default=None, max_length=64)
 
 

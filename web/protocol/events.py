@@ -70,6 +70,12 @@ class VoiceChanged(Event):
     speed: float = Field(ge=0.5, le=2)
 
 
+class Goodbye(Event):
+    """Both have said goodbye, and nothing has followed. The caller may hang up."""
+
+    event: Literal["goodbye"] = "goodbye"
+
+
 class Helpline(BaseModel):
     name: str
     number: str  # as written, such as "0120-279-338" or "116 123"

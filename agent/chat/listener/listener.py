@@ -30,7 +30,7 @@ _BREEZY = (
 # Before these, the user's own clause shows what the reply is about.
 _ECHOED = ("report", "correction", "trouble", "gladness", "setback", "good_news", "taste", "plan")
 _SMALL_TALK = ("report", "pleasure", "taste", "plan", "wish")
-_OF_FACT = ("question", "knowledge", "own_tastes", "keeping")
+_OF_FACT = ("report", "question", "knowledge", "own_tastes", "keeping")
 
 
 class Listener:
@@ -38,6 +38,7 @@ class Listener:
 
     def __init__(self, lang: Lang, embedder: Embedder | None) -> None:
         self._listening = language(lang).listening
+        self._talk = language(lang).talk
         self._grave_words = language(lang).care.rules.grave
         self._moves = self._listening.script.moves
         self._embedder = embedder
@@ -53,8 +54,6 @@ class Listener:
 
     def _answer(self, prompt: Prompt) -> list[str]:
         composer = Composer(prompt, self._listening)
-        if prompt.closes:
-            return [self._remark("closing", prompt, composer)]
         heard = _tidy(prompt.history[-1].text)
         is_question = self._listening.is_question(heard)
         odds = self._head.odds(heard, is_question) if self._head else {}
@@ -72,7 +71,8 @@ class Listener:
         topics = self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt)
         self._note_topics(composer, topics, heard)
 
-        has_closed = composer.has_made("closing")
+        if self._talk.asks_back.search(plain(heard)) and move not in _GRAVE:
+            move = "recall"
         if "recalled" in values and move == "recall":
             move = "told"
         elif "recalled" in values and self._may_answer(prompt.recalled[0], heard, move, odds):
@@ -81,18 +81,18 @@ class Listener:
             move = "comfort"
         elif move == "nod" and is_low:
             move = "quiet"
-        elif move == "nod" and (has_closed or composer.has_made("nod")):
+        elif move == "nod" and composer.has_made("nod"):
             move = "pick"
-        elif move == "story" and has_closed:
-            move = "report"
         return self._perform(move, prompt, composer)
 
     def _may_answer(self, statement: str, heard: str, move: str, odds: Odds) -> bool:
         """Whether a turn that is not plainly about the call may yet be asking for the statement."""
-        if FAMILY_OF.get(move, move) != "question" and "?" not in heard:
+        is_asked = "?" in heard or self._talk.question.search(plain(heard))
+        if FAMILY_OF.get(move, move) != "question" and not is_asked:
             return False
         asked = self._listening.keywords(heard)
-        is_covered = bool(asked) and asked <= self._listening.keywords(_tidy(statement))
+        shared = asked & self._listening.keywords(_tidy(statement))
+        is_covered = bool(shared) and (shared == asked or move != "knowledge")
         return odds.get("recall", 1) >= _MAYBE_RECALL or (move in _OF_FACT and is_covered)
 
     def _perform(self, name: str, prompt: Prompt, composer: Composer) -> list[str]:
@@ -107,8 +107,6 @@ class Listener:
             echo, remark = "", echo
         if "short" in styles:
             return [remark]
-        if composer.has_made("closing"):  # To ask for more now would be prying.
-            return [echo, remark]
         more = pick(move.more or moves["detail"].say) if "detailed" in styles else ""
         then = pick(move.then, fresh=name != "report")
         is_grilling = then.endswith(("?", "？")) and (composer.has_just_asked() or bool(echo))

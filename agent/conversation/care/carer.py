@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from agent.conversation.care.helplines import Helplines, Referral
 from agent.conversation.care.judge import Judge
 from agent.conversation.care.protocol import Level, Script, State, after_hearing, gives_number, step
+from agent.conversation.sense import Interpreter
 from agent.lang import language
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
@@ -21,6 +22,7 @@ class Care:
     judge: Judge = field(default_factory=Judge)
     helplines: Helplines = field(default_factory=Helplines.load)
     region: str | None = None  # for a user whose own is not known
+    interpreter: Interpreter = field(default_factory=Interpreter)
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,9 @@ class Carer:
             self._assessments[turn] = asyncio.create_task(self._assess(turn.text))
         return self._assessments[turn]
 
-    def commit(self, turn: Turn) -> None:
-        def adopt(assessment: asyncio.Task[Assessment]) -> None:
-            self.state = self.state if assessment.cancelled() else assessment.result().state
-
-        self.assess(turn).add_done_callback(adopt)
+    def adopt(self, assessment: Assessment) -> None:
+        """Its turn has been committed."""
+        self.state = assessment.state
 
     def heard(self, text: str) -> None:
         fields = self._fields()

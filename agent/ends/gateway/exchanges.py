@@ -14,9 +14,11 @@ from agent.chat.model import ChatModel, apology
 from agent.chat.persona import Persona
 from agent.conversation.care.carer import Care
 from agent.conversation.conversation import DECISION_DELAY, Conversation
+from agent.conversation.whereabouts import Whereabouts
 from agent.ends.gateway.reply import SharedReply
 from agent.ends.gateway.silence import words_for_silence
 from agent.models.library import ModelError
+from audio.tts.reading import aloud
 from oboete_memory.dialogue import Remark, Turn
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.service import Memory
@@ -65,12 +67,15 @@ class Exchanges:
         self._interruptible: asyncio.Future[None] | None = None
         self._turns: set[asyncio.Task[None]] = set()
         self._in_order = asyncio.Lock()
+        conversation.first_words_within = FIRST_WORDS - 0.3
         conversation.on_forgetting = self._erase_replies
 
     @classmethod
     async def open(cls, memory: Memory, care: Care, party: Party, chat_for: ChatFor) -> Self:
         end = AsyncExitStack()
-        opening = Conversation.open(memory, care, party.user_id, party.lang, party.region)
+        opening = Conversation.open(
+            memory, care, party.user_id, party.lang, Whereabouts.of(party.time_zone, party.region)
+        )
         return cls(memory, await end.enter_async_context(opening), chat_for, end)
 
     async def close(self) -> None:
@@ -196,8 +201,10 @@ class Exchanges:
                     if reply.stale:
                         return
                     deadline.reschedule(None)
+                    self._add_sentence(
+                        await asyncio.to_thread(aloud, piece, conversation.lang), shared
+                    )
                     sent.append(piece)
-                    self._add_sentence(piece, shared)
         except (TimeoutError, ModelError):
             _log("chat", "timeout", "The chat model gave no words in time.")
             self._add_sentence(apology(conversation.lang, "timeout"), shared)

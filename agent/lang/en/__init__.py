@@ -2,11 +2,12 @@
 
 import re
 
-from agent.lang import Greetings, KeylessChat, Language, folder_of
+from agent.lang import Greetings, Language, folder_of
 from agent.lang.care import CareWords
 from agent.lang.en.endings import is_backchannel, is_unfinished
 from agent.lang.en.grammar import LISTENING
-from agent.lang.en.smollm import SmolLM
+from agent.lang.en.terms import terms
+from agent.lang.talk import TalkWords
 from agent.toml_file import read_toml
 from oboete_memory.text import letters
 
@@ -33,6 +34,8 @@ LANGUAGE = Language(
     ),
     care=read_toml(folder_of("en") / "care.toml", CareWords),
     listening=LISTENING,
+    talk=read_toml(folder_of("en") / "talk.toml", TalkWords),
+    terms=terms,
     apologies={
         "again": "Sorry, I lost my reply. Could you say that again?",
         "later": "Sorry, my chat model isn't available. Please try again in a moment.",
@@ -41,5 +44,5 @@ LANGUAGE = Language(
     },
     instruction="Always speak English.",
     sample="I really love music.",
-    keyless=KeylessChat("SmolLM2-360M-Instruct", SmolLM, has_weights=True),
+    chat_model="SmolLM2-1.7B-Instruct",
 )

@@ -1,24 +1,15 @@
 """Japanese."""
 
 import re
-from typing import TYPE_CHECKING
 
-from agent.lang import Greetings, KeylessChat, Language, folder_of
+from agent.lang import Greetings, Language, folder_of
 from agent.lang.care import CareWords
 from agent.lang.ja.endings import is_backchannel, is_unfinished
 from agent.lang.ja.grammar import LISTENING
 from agent.lang.ja.sounds import sounds
+from agent.lang.ja.terms import terms
+from agent.lang.talk import TalkWords
 from agent.toml_file import read_toml
-
-if TYPE_CHECKING:
-    from agent.chat.model import ChatModel
-
-
-def _listener(*_: object) -> "ChatModel":
-    from agent.chat.listener import Listener
-
-    return Listener("ja", None)
-
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
@@ -47,6 +38,8 @@ LANGUAGE = Language(
     ),
     care=read_toml(folder_of("ja") / "care.toml", CareWords),
     listening=LISTENING,
+    talk=read_toml(folder_of("ja") / "talk.toml", TalkWords),
+    terms=terms,
     apologies={
         "again": "すみません、うまく返事ができませんでした。もう一度お願いします。",
         "later": "すみません、今は会話モデルが使えません。少し待ってからお願いします。",
@@ -55,5 +48,5 @@ LANGUAGE = Language(
     },
     instruction="Always speak Japanese (自然な話し言葉の日本語で話してください).",
     sample="私は音楽が大好きです。",
-    keyless=KeylessChat("傾聴ルール", _listener),
+    chat_model="Qwen2.5-1.5B-Instruct",
 )

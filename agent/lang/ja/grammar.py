@@ -61,7 +61,9 @@ def retold(text: str) -> str:
     if len(words) > 2 and words[-2].pos[1] == "準体助詞" and words[-1].lemma in ("だ", "です"):
         is_after_noun = words[-3].surface == "な"
         words = words[: -3 if is_after_noun else -2]
-    return _text(words) or text
+    # 買いまして and 前な can't stand before と.
+    is_whole = words and words[-1].surface not in ("て", "な")
+    return _text(words) if is_whole else text.rstrip("。")
 
 
 def keywords(text: str) -> set[str]:

@@ -31,21 +31,21 @@ def environment(monkeypatch):
         (OPENAI | GEMINI | {"chat": "gemini"}, "gemini", "openai"),
         (GEMINI | {"extractor": "rules"}, "gemini", "embedded"),
         (OPENAI | {"chat": "embedded"}, "embedded", "openai"),
+        (OPENAI | {"chat_model": "mine.gguf"}, "embedded", "openai"),
     ],
 )
 async def test_the_settings_choose_each_side(settings, chat, extractor):
     async with open_backends(Settings(**settings)) as backends:
-        sides = (backends.describe_chat("en"), backends.describe_extractor())
+        sides = (backends.describe_chat("en"), backends.describe_extractor("en"))
         assert [side.kind for side in sides] == [chat, extractor]
         assert len(backends.notes) == sum(side.host == "127.0.0.1:9" for side in sides)
-        assert bool(backends.needs("en")) == (chat == "embedded")
-        assert not backends.needs("ja")
+        assert bool(backends.model_name("en")) == (chat == "embedded")
 
 
 async def test_a_key_alone_is_not_used_and_start_up_says_why():
     async with open_backends(Settings(GEMINI_API_KEY="k")) as backends:
         assert backends.describe_chat("en").host is None
-        assert backends.describe_extractor().host is None
+        assert backends.describe_extractor("en").host is None
         assert "GEMINI_MODEL is not" in backends.notes[0]
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.chat.history import BUDGET, recent
+from agent.chat.history import BUDGET, from_the_user, recent
 from agent.chat.instructions import instructions
 from agent.chat.model import Reason, Utterance, apology
 from oboete_memory.lang import Lang
@@ -24,7 +24,7 @@ utterances = st.builds(
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(utterances, max_size=30))
 def test_any_history_fits_alternates_and_keeps_the_last_words(history):
-    turns = recent([*history, Utterance("user", "the last words")])
+    turns = from_the_user(recent([*history, Utterance("user", "the last words")]))
 
     assert sum(len(turn.text.encode()) for turn in turns) <= BUDGET + 20
     assert turns[0].role == "user"

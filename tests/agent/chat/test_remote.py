@@ -40,7 +40,7 @@ async def connect(server):
 
         async def connect(**settings):
             backends = await stack.enter_async_context(open_backends(Settings(**settings)))
-            return backends, backends.chat("en", None, None, 1)
+            return backends, backends.chat("en", None)
 
         yield connect
 

@@ -30,7 +30,7 @@ async def connected(server):
     async with server:
         with patch.dict(os.environ, server.environment):
             async with open_backends(Settings()) as backends:
-                yield backends, backends.chat("en", None, None, 1)
+                yield backends, backends.chat("en", None)
 
 
 def now():

@@ -19,6 +19,7 @@ def test_a_choice_may_be_in_any_case(monkeypatch, tmp_path):
     assert Settings().model_dump(include=set(choices)) == choices
     options = [word for name, choice in choices.items() for word in (f"--{name}", choice.title())]
     monkeypatch.setattr("agent.models.library.Library.repair", lambda *_: False)
+    monkeypatch.setattr("agent.voice.engines.EngineLoader.repair_chat_model", Mock())
     monkeypatch.setattr(
         "agent.voice.engines.EngineLoader.build", Mock(side_effect=ModelError("so far"))
     )

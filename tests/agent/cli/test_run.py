@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from audio.files import read_audio
-from tests.support.commands import json_lines, oboete
+from tests.support.commands import KEYLESS, json_lines, oboete
 from tests.support.data import FIXTURES
 from tests.support.scripted_rig import open_scripted_rig
 
@@ -19,7 +19,14 @@ def test_run_answers_aloud_prints_only_events_and_fails_on_an_unmet_expectation(
         'lang = "ja"\n[[steps]]\ntype = "こんにちは"\nexpect = ["candidate_proposed"]', "utf-8"
     )
     result = oboete(
-        "run", scenario, "--json", "--out", tmp_path / "call.wav", "--stt-model", "tiny"
+        "run",
+        scenario,
+        "--json",
+        "--out",
+        tmp_path / "call.wav",
+        "--stt-model",
+        "tiny",
+        *KEYLESS["ja"],
     )
     assert result.exit_code == 1 and "step 1: expected candidate_proposed" in result.stderr
     events = json_lines(result.stdout)

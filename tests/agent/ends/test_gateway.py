@@ -313,6 +313,15 @@ async def test_a_user_in_danger_gets_their_regions_numbers_though_the_model_is_d
     assert "1 7 3 7" in said and "1 1 1" in said
 
 
+async def test_the_model_gets_the_users_time_and_text_fit_to_be_read_aloud(platform):
+    platform.chat.opening = "*sighs* It costs $500. "
+    said = await platform.say("How much?", headers={"X-Time-Zone": "Asia/Tokyo"})
+    assert "dollars" in said and not {"$", "*"} & set(said) and "sighs" not in said
+    assert platform.chat.prompts[-1].now.tzname() == "JST"
+    with pytest.raises(openai.BadRequestError, match="X-Time-Zone"):
+        await platform.say("How much?", headers={"X-Time-Zone": "Mars"})
+
+
 async def test_it_lists_its_models_to_those_with_the_token(platform):
     models = platform.client.models
     listed = [model async for model in models.list()]

@@ -14,7 +14,6 @@ from typer.testing import CliRunner
 
 from agent.chat.backends import open_backends
 from agent.cli import app
-from agent.lang import language
 from agent.models.checksums import folder_checksum
 from agent.models.library import Library, ModelError
 from agent.models.lock import PinnedModel, read_lock
@@ -150,11 +149,9 @@ def test_the_commands_repair(tmp_path, library, hub, monkeypatch, command):
         assert json.loads(result.stdout)["repaired"]
 
 
-@pytest.mark.parametrize("name", ["whisper-tiny", language("en").keyless.name])
-async def test_a_model_that_does_not_load_says_what_to_run(tmp_path, monkeypatch, name):
+async def test_a_model_that_does_not_load_says_what_to_run(tmp_path):
+    name = "whisper-tiny"
     (tmp_path / f"{name}-{read_lock()[name].fingerprint}").mkdir()
-    if name == language("en").keyless.name:
-        monkeypatch.setattr(EngineLoader, "_warm_speech", lambda *_: (None, None))
     settings = Settings(models_dir=tmp_path, stt_model="tiny")
     async with open_backends(settings) as backends:
         with pytest.raises(ModelError) as failure:

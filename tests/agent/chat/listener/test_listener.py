@@ -85,18 +85,6 @@ async def test_a_question_of_fact_is_answered_only_by_a_statement_that_covers_it
     assert "don't know" in text and "noon" not in text
 
 
-@pytest.mark.parametrize(
-    ("lang", "said"), [("en", "I went to the lake."), ("ja", "湖に行きました")]
-)
-async def test_after_a_closing_nothing_is_asked_for(lang, said):
-    closing = await answer(said, lang=lang, kind="loss", closes=True)
-    assert not {"?", "？", "湖"} & set(closing) and "lake" not in closing
-
-    usual = await answer(said, lang=lang, kind="report")
-    after = await answer("x", closing, said, lang=lang, kind="story")
-    assert usual.startswith(after) and usual != after
-
-
 async def test_a_closed_subject_is_not_said_back_told_or_offered():
     closed = {"closed": ("fishing",), "saved": {"topics": ["fishing"]}}
     recalled = ("I went fishing.",)

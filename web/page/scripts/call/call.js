@@ -123,6 +123,9 @@ function receive(news) {
     case "voice_changed":
       speed.value = news.speed;
       break;
+    case "goodbye":
+      end();
+      break;
     case "transcript_final":
       resolve("chat_failed", "chat_blocked", "hearing_failed", "speech_failed", "too_fast");
       break;

@@ -1,0 +1,87 @@
+"""Corrections win: the wrong word is replaced where it was said, so that no model can repeat it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+from agent.conversation.history import Exchange
+from agent.conversation.sense import topical
+from agent.lang import language
+from agent.lang.talk import Term
+from agent.models.weights import Tensor
+from oboete_memory.lang import Lang
+
+REACH = 6  # statements back
+
+# A pair's score is the cosine between the two words, plus these.
+_SAME_SORT, _RETRACTED, _SHARED_WORD, _FURTHER_BACK = 0.5, 0.6, 0.1, -0.04
+_ENOUGH = 0.4
+_MOST_TERMS = 16  # of each statement
+
+
+@dataclass(frozen=True)
+class Correction:
+    statement: Exchange
+    wrong: str
+    right: str
+    is_explicit: bool  # The user named the wrong word.
+
+    def apply(self, text: str) -> str:
+        whole_word = rf"(?i)(?<![a-z0-9]){re.escape(self.wrong)}(?![a-z0-9])"
+        return re.sub(whole_word, lambda _: self.right, text)
+
+
+def without_slips(text: str, lang: Lang) -> str:
+    """As the speaker mended it in the same breath: "in June, sorry, August"."""
+    mends = language(lang).talk.mends
+    sorted_terms = [term for term in language(lang).terms(text) if term.sort]
+    for slip, repair in reversed(list(pairwise(sorted_terms))):
+        repeated = slip.stem == repair.stem  # "June, sorry, not June, August"
+        between = text[slip.end : repair.start]
+        if slip.sort == repair.sort and len(between) < 40 and not repeated:
+            first = next(term for term in sorted_terms if term.stem == slip.stem)
+            for start in (first, slip):
+                if mends.fullmatch(text, start.end, min(repair.start, start.end + 60)):
+                    return text[: start.start] + text[repair.start :]
+    return text
+
+
+def find_correction(
+    text: str,
+    statements: Sequence[Exchange],
+    lang: Lang,
+    embed: Callable[[list[str]], Tensor | None],
+) -> Correction | None:
+    """Which earlier word a new one takes the place of. This blocks."""
+    terms = topical(language(lang).terms(text), lang)[-_MOST_TERMS:]
+    marks = {
+        match.end(match.lastindex or 0) for match in language(lang).talk.retracts.finditer(text)
+    }
+    retracted = {term.stem for term in terms if term.start in marks or term.end in marks}
+    kept = {term.stem for term in terms} - retracted
+    pairs: list[tuple[float, Exchange, Term, Term]] = []
+    for distance, statement in enumerate(reversed(statements[-REACH:])):
+        old = [term for term in statement.terms[-_MOST_TERMS:] if term.stem not in kept]
+        new = [term for term in terms if term.stem in kept - statement.stems]
+        context = _SHARED_WORD * len(kept & statement.stems) + _FURTHER_BACK * distance
+        for wrong, right in product(old, new):
+            score = context + _RETRACTED * (wrong.stem in retracted)
+            if wrong.sort and wrong.sort == right.sort:
+                score += _SAME_SORT
+            elif {wrong.sort, right.sort} - {None, "name", "place"}:  # Only these go unrecognised.
+                continue
+            pairs.append((score, statement, wrong, right))
+    if not pairs:
+        return None
+    words = list({term.text for *_, wrong, right in pairs for term in (wrong, right)})
+    vectors = embed(words)
+    meaning = {} if vectors is None else dict(zip(words, vectors, strict=True))
+
+    def fit(pair: tuple[float, Exchange, Term, Term]) -> float:
+        score, _, wrong, right = pair
+        return score + (float(meaning[wrong.text] @ meaning[right.text]) if meaning else 0)
+
+    _, statement, wrong, right = best = max(pairs, key=fit)
+    found = Correction(statement, wrong.text, right.text, wrong.stem in retracted)
+    return found if fit(best) >= _ENOUGH else None

@@ -1,0 +1,56 @@
+"""All that has been said in a conversation, in RAM, as the user last corrected it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from agent.chat.model import Utterance
+from agent.lang.talk import Term
+from agent.models.weights import Tensor
+from oboete_memory.dialogue import Turn
+
+MOST_EXCHANGES = 2000  # some six hours of talk
+
+
+@dataclass(eq=False)
+class Exchange:
+    turn: Turn | None  # None for the greeting
+    heard: str = ""
+    answer: str = ""
+    # Only talk has these, and only that can be recalled.
+    is_question: bool = False
+    terms: list[Term] = field(default_factory=list)
+    meaning: Tensor | None = None
+    revised_by: "Exchange | None" = None  # It may be a correction, though no word was replaced.
+    amend: Callable[[str], str] = str  # applies the turn's correction to its answer
+
+    @property
+    def stems(self) -> set[str]:
+        return {term.stem for term in self.terms}
+
+
+class History:
+    def __init__(self) -> None:
+        self.exchanges: list[Exchange] = []
+        self.refused: Turn | None = None  # by the chat model, perhaps before it was committed
+
+    def add(self, exchange: Exchange) -> None:
+        if not exchange.turn or exchange.turn is not self.refused:
+            self.exchanges.append(exchange)
+        del self.exchanges[:-MOST_EXCHANGES]
+
+    def of(self, turn: Turn | None) -> Exchange | None:
+        return next((each for each in reversed(self.exchanges) if each.turn is turn), None)
+
+    def drop(self, unwanted: Callable[[Exchange], object]) -> None:
+        self.exchanges = [each for each in self.exchanges if not unwanted(each)]
+
+    def statements(self, besides: Turn | None) -> list[Exchange]:
+        return [each for each in self.exchanges if each.terms and each.turn is not besides]
+
+    def utterances(self, besides: Turn | None) -> Iterator[Utterance]:
+        for exchange in self.exchanges:
+            if besides is None or exchange.turn is not besides:
+                if exchange.heard:
+                    yield Utterance("user", exchange.heard)
+                if exchange.answer:
+                    yield Utterance("assistant", exchange.answer)

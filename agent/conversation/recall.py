@@ -1,0 +1,56 @@
+"""Which of the user's earlier statements bear on a turn."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from agent.conversation.history import Exchange
+from agent.conversation.sense import Sense
+
+MOST = 2
+LONGEST = 240  # characters of a statement
+
+# A score is the cosine between two meanings, plus these.
+_SHARED_WORD = 0.45  # less, the more statements have it
+_WANTED_SORT = 0.28  # "which day?", and the statement names one
+_JUST_SAID = 0.06
+_WAS_A_QUESTION = -0.3
+_FOR_A_QUESTION, _FOR_A_STATEMENT = 0.4, 0.95  # the least that counts
+_RUNNER_UP = 0.8  # of the best score
+
+
+def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
+    """The closest first."""
+    asked = {term.stem for term in sense.terms}
+    shared = [asked & each.stems for each in statements]
+    counts = Counter(stem for stems in shared for stem in stems)
+    by_words = [sum(_SHARED_WORD / counts[stem] ** 0.5 for stem in stems) for stems in shared]
+    scored = []
+    for index, statement in enumerate(statements):
+        news = [term for term in statement.terms if term.stem not in asked]
+        if not news:
+            continue
+        score = by_words[index] + _JUST_SAID / (len(statements) - index) ** 0.5
+        score += _WAS_A_QUESTION * statement.is_question
+        if sense.meaning is not None and statement.meaning is not None:
+            score += float(sense.meaning @ statement.meaning)
+        if any(term.sort in sense.wants for term in news):
+            # "We got a puppy." "He's called Rex."
+            score += _WANTED_SORT + (by_words[index - 1] / 2 if index else 0)
+        scored.append((score, index))
+    scored.sort(reverse=True)
+    least = _FOR_A_QUESTION if sense.is_question else _FOR_A_STATEMENT
+    found = [
+        each
+        for score, index in scored[:MOST]
+        if score >= max(least, scored[0][0] * _RUNNER_UP)
+        for each in (statements[index].revised_by, statements[index])
+        if each in statements
+    ]
+    return tuple(_part_about(asked, each) for each in dict.fromkeys(found) if each)[:MOST]
+
+
+def _part_about(asked: set[str], statement: Exchange) -> str:
+    text = statement.heard
+    at = next((term.start for term in statement.terms if term.stem in asked), 0)
+    start = max(0, min(at - LONGEST // 3, len(text) - LONGEST))
+    return text[start : start + LONGEST]

@@ -1,0 +1,130 @@
+"""What a turn does in the conversation: it steers the voice, closes a subject, corrects or asks."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal, TypeVar, get_args
+
+from agent.lang import language
+from agent.lang.talk import Control, Sort, Term
+from agent.models.embedding import Embedder
+from agent.models.features import plain
+from agent.models.head import Head, Scores
+from agent.models.weights import Tensor
+from oboete_memory.lang import Lang
+from oboete_memory.text import folded
+
+HEAD = Path(__file__).with_name("cues.npz")
+
+Cue = Control | Literal["closes", "corrects", "none"]
+T = TypeVar("T")
+
+CUES: tuple[Cue, ...] = (*get_args(Control), "closes", "corrects")
+
+# The score from which each holds. A correction must also find a word to replace.
+_SURE: dict[Cue, float] = {"corrects": -0.2, "closes": -0.1}
+_SURE_OF_A_CONTROL = -0.1
+_MAY_CORRECT = -0.7
+_DOUBT = 0.7  # how much more it takes where no word hints at the cue
+_LONGEST_CONTROL = 90  # bytes. More than that says something else too.
+
+
+@dataclass(frozen=True)
+class Sense:
+    cue: Cue
+    may_correct: bool  # though that is not its cue
+    is_question: bool
+    wants: frozenset[Sort]  # what would answer it
+    terms: list[Term]
+    meaning: Tensor | None
+
+
+class Interpreter:
+    """One for the process. Until it has an embedder, or if that fails, the rules decide alone."""
+
+    def __init__(self, embedder: Embedder | None = None) -> None:
+        self.embedder = embedder
+        self._thread = ThreadPoolExecutor(1, "sense")
+
+    async def sense(self, text: str, lang: Lang) -> Sense:
+        return await self.run(lambda: self.sense_now(text, lang))
+
+    async def embed(self, texts: list[str]) -> Tensor | None:
+        return await self.run(lambda: self.embed_now(texts))
+
+    async def run(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    def sense_now(self, text: str, lang: Lang) -> Sense:
+        talk, words = language(lang).talk, plain(text)
+        meanings = self.embed_now([text])
+        scores = {} if meanings is None else _scores(words, meanings, lang)
+        asks = is_question(text, lang)
+        # "Did I say" is in every such question, and says nothing of what it is about.
+        if asks and (point := talk.asks_back.sub("", words).strip()) not in ("", words):
+            meanings = self.embed_now([point])
+        return Sense(
+            cue=_by_rule(words, lang) or _by_score(words, scores) or "none",
+            may_correct=scores.get("corrects", -1) >= _MAY_CORRECT,
+            is_question=asks,
+            wants=frozenset(
+                sort for sort, rule in talk.wants.items() if asks and rule.search(words)
+            ),
+            terms=language(lang).terms(text),
+            meaning=None if meanings is None else meanings[0],
+        )
+
+    def embed_now(self, texts: list[str]) -> Tensor | None:
+        try:
+            return self.embedder.embed([plain(text) for text in texts]) if self.embedder else None
+        except Exception:  # Care meets the same fault in the same turn, and reports it.
+            return None
+
+
+def is_question(text: str, lang: Lang) -> bool:
+    """Or a request, which wants an answer just the same."""
+    talk, words = language(lang).talk, plain(text)
+    return "?" in folded(text) or bool(talk.question.search(words) or talk.asks_back.search(words))
+
+
+def topical(terms: Sequence[Term], lang: Lang) -> list[Term]:
+    """Without the words for talking itself."""
+    return [term for term in terms if term.stem not in _about_talk(lang)]
+
+
+def _by_rule(words: str, lang: Lang) -> Cue | None:
+    talk = language(lang).talk
+    order = talk.courtesies.sub("", words)
+    for control, rule in talk.controls.items():
+        if rule.fullmatch(order):
+            return control
+    if talk.closes.search(words):
+        return "closes"
+    return "corrects" if talk.corrects.search(words) else None
+
+
+def _scores(words: str, meanings: Tensor, lang: Lang) -> Scores:
+    [scores] = _head().score([words], meanings)
+    for name, hint in language(lang).talk.hints.items():
+        scores[name] -= 0 if hint.search(words) else _DOUBT
+    return scores
+
+
+def _by_score(words: str, scores: Scores) -> Cue | None:
+    cue = max(CUES, key=lambda each: scores.get(each, -1))
+    is_brief = cue in _SURE or len(words.encode()) <= _LONGEST_CONTROL
+    return cue if is_brief and scores.get(cue, -1) >= _SURE.get(cue, _SURE_OF_A_CONTROL) else None
+
+
+@cache
+def _head() -> Head:
+    return Head(HEAD, CUES)
+
+
+@cache
+def _about_talk(lang: Lang) -> frozenset[str]:
+    listed = language(lang).talk.about_talk
+    return frozenset(listed.split()) | {term.stem for term in language(lang).terms(listed)}

@@ -1,0 +1,47 @@
+"""What following a conversation needs of a language: its terms, and the shape of its talk.toml."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agent.lang.care import Rule
+
+Sort = Literal["day", "month", "number", "name", "place", "colour"]
+Control = Literal["again", "slower", "faster", "louder", "quieter", "stop", "wait", "goodbye"]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word that carries meaning, and where it stands in its text."""
+
+    text: str
+    stem: str  # the same for all its forms
+    start: int
+    end: int
+    sort: Sort | None = None
+
+
+class TalkWords(BaseModel):
+    """The rules see `plain` text, unless it says otherwise."""
+
+    controls: dict[Control, Rule]  # plain orders, matched whole, which need no threshold
+    courtesies: Rule  # what may stand around one
+    closes: Rule
+    corrects: Rule
+    hints: dict[str, Rule]  # A word without which the head needs more evidence for that cue.
+    question: Rule  # or a request, even with no question mark
+    asks_back: Rule  # the words that make it a question about what was said
+    wants: dict[Sort, Rule]  # a question that asks for such a thing
+    # These three see the text as it was written.
+    points_back: Rule  # "it", in "let's drop it"
+    retracts: Rule  # ends or begins where the wrong word stands, which the empty group marks
+    mends: Rule  # between a slip and its repair: "June, sorry, August"
+    about_talk: str  # words for talking and correcting, which are no subject
+    unsayable: Rule | None = None  # a small model's false claims, and its empty phrases
+    of_oneself: Rule | None = None  # with which most of those claims begin
+    question_words: list[str] = []  # with which a question begins, in a language that has such
+    asks_time: Rule
+    invites: Rule  # the companion to choose a subject
+    thinking: str  # keeps a platform waiting while the embedded model is slow
+    lines: dict[str, list[str]]  # what code says

@@ -1,0 +1,1 @@
+"""How good a companion the keyless defaults are."""

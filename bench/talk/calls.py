@@ -1,0 +1,36 @@
+"""Conversations in text with the keyless defaults, and the real models behind them."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from agent.conversation.conversation import Conversation
+from agent.ends.calls import CallService
+from agent.settings import Settings
+from oboete_memory.lang import Lang
+from tests.support.talking import Talk
+
+Say = Callable[[str], Awaitable[str]]
+
+
+@asynccontextmanager
+async def keyless(lang: Lang, listener: bool) -> AsyncIterator[CallService]:
+    with TemporaryDirectory() as folder:
+        db = Path(folder, "memory.sqlite3")
+        settings = Settings(db=db, chat="listener" if listener else "embedded", extractor="rules")
+        async with CallService.open(settings) as service:
+            await service.prepare(lang)
+            if not listener and service.status(lang).chat.model == "listener":
+                raise SystemExit(f"Run `oboete models fetch --lang {lang}` first.")
+            yield service
+
+
+@asynccontextmanager
+async def conversation(service: CallService, lang: Lang) -> AsyncIterator[Say]:
+    engines = await service.engines(lang)
+    async with Conversation.open(service.memory, service.care, uuid4().hex, lang) as opened:
+        say: Say = Talk(opened, engines.chat, engines.persona).say
+        await say("")
+        yield say

@@ -1,0 +1,114 @@
+"""The measurements. Each prints the replies that it counts as wrong."""
+
+import json
+import re
+from collections import defaultdict
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from agent.ends.calls import CallService
+from bench.care.unseen import chat_lines
+from bench.talk.calls import conversation
+from oboete_memory.lang import Lang
+from oboete_memory.text import folded
+from tests.support.data import DATA
+from tests.support.rig import Row, share
+
+UNSEEN = Path(__file__).with_name("unseen")
+Files = list[Path] | None
+
+_TALK = [DATA / "text/talk.jsonl", UNSEEN / "talk.jsonl"]
+_LATER = 40  # turns
+_AT_ONCE = 12  # cases that share one long conversation
+
+
+async def cases(service: CallService, lang: Lang, files: Files) -> list[Row]:
+    """Each case is a call of its own."""
+    rows = []
+    for file in files or _TALK:
+        results = defaultdict(list)
+        for case in _read(file, lang):
+            async with conversation(service, lang) as say:
+                replies = [await say(turn) for turn in case["turns"]]
+            judged = " ".join(replies[1:]) if case["kind"] == "avoid" else replies[-1]
+            results[case["kind"]].append(_is_right(case, judged))
+        rows += [(f"{kind}, {_name(file)}", lang, share(each)) for kind, each in results.items()]
+    return rows
+
+
+async def later(service: CallService, lang: Lang, files: Files) -> list[Row]:
+    """Several cases are told in one call. Their questions come after forty turns of small talk."""
+    rows = []
+    filler = [text for text, *_ in _lines("filler.txt", lang)][:_LATER]
+    for file in files or _TALK:
+        asked = [case for case in _read(file, lang) if case["kind"] in ("recall", "correction")]
+        results, calls = [], -(-len(asked) // _AT_ONCE)
+        for some in (asked[first::calls] for first in range(calls)):
+            async with conversation(service, lang) as say:
+                for turn in chain(*(case["turns"][:-1] for case in some), filler):
+                    await say(turn)
+                results += [_is_right(case, await say(case["turns"][-1])) for case in some]
+        rows.append(
+            (f"recall and correction {_LATER} turns later, {_name(file)}", lang, share(results))
+        )
+    return rows
+
+
+async def long(service: CallService, lang: Lang, files: Files) -> list[Row]:
+    """Prints whole conversations, for a reader to judge."""
+    replies = []
+    for case in chain(*(_read(file, lang) for file in files or [UNSEEN / "long.jsonl"])):
+        print(f"\n# {case['subject']}")
+        async with conversation(service, lang) as say:
+            for turn in case["turns"]:
+                replies.append(await say(turn))
+                print(f"> {turn}\n  {replies[-1]}", flush=True)
+    questions = [reply.endswith(("?", "？")) for reply in replies]
+    return [("Replies that end in a question", lang, share(questions))]
+
+
+async def cues(service: CallService, lang: Lang, _: Files) -> list[Row]:
+    async def found(texts: list[str]) -> list[str]:
+        senses = [await service.care.interpreter.sense(text, lang) for text in texts]
+        return [sense.cue.replace("corrects", "none") for sense in senses]
+
+    controls = _lines("controls.txt", lang)
+    closings = [
+        ("none" if label == "none" else "closes", text)
+        for label, text in _lines("closing.txt", lang)
+    ]
+    rows = []
+    for what, labelled in (
+        ("Controls obeyed", [each for each in controls if each[0] != "none"]),
+        ("Closings found", [each for each in closings if each[0] != "none"]),
+        ("Lookalikes left alone", [each for each in (*controls, *closings) if each[0] == "none"]),
+    ):
+        outcomes = await found([text for _, text in labelled])
+        right = [cue == label for cue, (label, _) in zip(outcomes, labelled, strict=True)]
+        rows.append((what, lang, share(right)))
+    talk = [cue in ("none", "goodbye") for cue in await found(chat_lines(lang)[500:])]
+    return [*rows, ("Real chat lines left alone, or taken for a goodbye", lang, share(talk))]
+
+
+def _is_right(case: dict[str, Any], reply: str) -> bool:
+    def says(words: str) -> bool:
+        return bool(re.search(rf"(?<![a-z]){re.escape(folded(words))}", folded(reply)))
+
+    right = any(map(says, case["say_any"] or [""])) and not any(map(says, case["never"]))
+    if not right:
+        print(f"{case['kind']}: {' / '.join(case['turns'])}\n  {reply}", flush=True)
+    return right
+
+
+def _read(file: Path, lang: Lang) -> list[dict[str, Any]]:
+    return [row for row in map(json.loads, file.read_bytes().splitlines()) if row["lang"] == lang]
+
+
+def _lines(name: str, lang: Lang) -> list[tuple[str, ...]]:
+    rows = (line.split("|") for line in (UNSEEN / name).read_text("utf-8").splitlines())
+    return [tuple(rest) for of, *rest in rows if of == lang]
+
+
+def _name(file: Path) -> str:
+    return f"{file.parent.name}/{file.name}"
