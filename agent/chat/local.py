@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Literal
 
-from agent.chat.llama import SLOTS, Llama
+from agent.chat.llama import SLOTS, Llama, Message
 from agent.chat.local_prompt import for_reply, preamble, so_far
 from agent.chat.manners import asks, has_just_asked, is_opener, is_safe_start, may_say
 from agent.chat.model import ChatError, Prompt
@@ -47,12 +47,7 @@ class LocalChat:
         llama.read_now([preamble(persona, lang, datetime.now()), ("user", "")], slot=0)
 
     def expect(self, prompt: Prompt) -> None:
-        async def read() -> None:
-            with suppress(ChatError):  # The reply will meet it too, and report it.
-                await self._llama.read(so_far(prompt), slot)
-
-        slot = self._take_slot(prompt)
-        self._reading[slot] = asyncio.create_task(read())
+        self._read(so_far(prompt), self._take_slot(prompt))
 
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         """Nothing, if nothing that the model wrote may be said."""
@@ -112,11 +107,21 @@ class LocalChat:
     async def ask_json(self, instruction: str, text: str, schema: dict[str, Any]) -> str:
         messages = [("system", instruction), ("user", text)]
         options = {"json_schema": schema, "temperature": 0, "max_tokens": 256}
-        return await self._llama.answer(messages, _EXTRACTION_SLOT, **options)
+        try:
+            return await self._llama.answer(messages, _EXTRACTION_SLOT, **options)
+        finally:  # The user's words leave the cache.
+            self._read([messages[0], ("user", "")], _EXTRACTION_SLOT)
 
     def prepare_to_extract(self, instruction: str) -> None:
         """This blocks."""
         self._llama.read_now([("system", instruction), ("user", "")], _EXTRACTION_SLOT)
+
+    def _read(self, messages: list[Message], slot: int) -> None:
+        async def read() -> None:
+            with suppress(ChatError):  # The reply will meet it too, and report it.
+                await self._llama.read(messages, slot)
+
+        self._reading[slot] = asyncio.create_task(read())
 
     def _take_slot(self, prompt: Prompt) -> int:
         """A conversation keeps its slot while it has a history, unless others need it more."""

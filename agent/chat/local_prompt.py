@@ -45,7 +45,7 @@ def for_reply(prompt: Prompt) -> list[Message]:
 
 
 def _messages(prompt: Prompt, earlier: Sequence[Utterance], turn: str) -> list[Message]:
-    window = recent([replace(each, text=_written(each, prompt.lang)) for each in earlier], WINDOW)
+    window = [replace(each, text=_written(each, prompt.lang)) for each in recent(earlier, WINDOW)]
     # Even for no turn: llama.cpp would take a last answer for one that is to be carried on.
     turns = from_the_user(alternating([*window, Utterance("user", turn or "…")]))
     return [

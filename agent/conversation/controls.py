@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from agent.conversation.delivery import Delivery
 from agent.conversation.reply import Rote
@@ -10,7 +11,7 @@ from agent.lang import language
 from oboete_memory.dialogue import Remark
 from oboete_memory.lang import Lang
 
-REPEATING: tuple[Cue, ...] = ("again", "slower", "louder")  # Whoever asks has missed something.
+_REPEATING: tuple[Cue, ...] = ("again", "slower", "louder")  # Whoever asks has missed something.
 
 
 class Controls:
@@ -26,12 +27,9 @@ class Controls:
     def said(self, last: Sequence[str] | Remark) -> None:
         self._last = last if isinstance(last, Remark) else tuple(last)
 
-    def answer(self, cue: Cue, concerned: bool, is_stale: Callable[[Remark], bool]) -> Rote | None:
+    def answer(self, cue: Cue, is_stale: Callable[[Remark], bool]) -> Rote | None:
         """It changes nothing, since the turn may yet be dropped."""
-
-        def line(name: str) -> str:
-            return self._lines[name][self._times[cue] % len(self._lines[name])]
-
+        line = partial(self._line, cue)
         match cue:
             case "none" | "corrects":
                 return None
@@ -43,21 +41,28 @@ class Controls:
                 name = (
                     "no_voice" if not changed else "at_limit" if changed == self.delivery else cue
                 )
-                again = self._again(is_stale) if cue in REPEATING else None
+                again = self._again(is_stale) if cue in _REPEATING else None
                 return Rote((line(name), *(again or ())), changed)
             case _:
-                return Rote((line("concerned_goodbye" if concerned and cue == "goodbye" else cue),))
+                return Rote((line(cue),))
 
     def obey(self, cue: Cue) -> str | None:
         """The turn is committed. Returns the candidate, if a read-out is wanted again."""
         self.parted, self.hushed = cue == "goodbye", cue in ("stop", "wait")
+        if cue == "closes":  # What was said last may well be about that subject.
+            self.said([self._line(cue, cue)])
         self._times[cue] += 1
         if self.delivery and cue in ("slower", "faster", "louder", "quieter"):
             self.delivery = self.delivery.after(cue)
             self.on_delivery(self.delivery)
         return (
-            self._last.candidate_id if cue in REPEATING and isinstance(self._last, Remark) else None
+            self._last.candidate_id
+            if cue in _REPEATING and isinstance(self._last, Remark)
+            else None
         )
+
+    def _line(self, cue: Cue, name: str) -> str:
+        return self._lines[name][self._times[cue] % len(self._lines[name])]
 
     def _again(self, is_stale: Callable[[Remark], bool]) -> tuple[str, ...] | None:
         if not isinstance(self._last, Remark):

@@ -12,12 +12,12 @@ from typing import Self
 from uuid import uuid4
 from weakref import WeakKeyDictionary, WeakSet
 
-from agent.chat.model import ChatError, ChatModel, Prompt, Utterance
+from agent.chat.model import ChatError, ChatModel, Prompt
 from agent.chat.persona import Persona, greeting
 from agent.conversation.care.carer import Care, Carer
-from agent.conversation.controls import REPEATING, Controls
+from agent.conversation.controls import Controls
 from agent.conversation.reply import Reply, Rote, Words
-from agent.conversation.thread import Thread
+from agent.conversation.thread import Thread, View
 from agent.conversation.whereabouts import UNKNOWN, Whereabouts
 from agent.lang import language
 from oboete_memory.dialogue import Dialogue, Remark, Turn
@@ -49,8 +49,8 @@ class Conversation:
         self.first_words_within: float | None = None
         self.send: Callable[[Event], None] | None = None  # while someone listens
         self.on_forgetting: Callable[[], None] = lambda: None
-        self._carer = Carer(care, lang, whereabouts.region)
         self._thread = Thread(lang, care.interpreter)
+        self._carer = Carer(care, lang, whereabouts.region, self._thread.sense)
         self._clock, self._zone = memory.now, whereabouts.zone
         self._reminded_at = memory.now()
         self._partner: tuple[ChatModel, Persona] | None = None  # once it has been met
@@ -120,7 +120,7 @@ class Conversation:
 
         reply = self._reply(turn, lambda: self._ask(partner, turn))
         reply.rote = rote
-        reply.is_unwelcome = lambda piece: self._thread.reopens(piece, turn)
+        reply.is_unwelcome = lambda piece: self._thread.is_unwelcome(piece, turn)
         if self._now() - self._reminded_at >= REMIND_EVERY:
             reply.afterword = language(self.lang).care.reminder
         return reply
@@ -154,19 +154,18 @@ class Conversation:
 
     async def _by_rote(self, turn: Turn) -> Rote | None:
         """As things stood before the turn took effect, whether or not it has by now."""
-        cue = (await self._thread.sense(turn)).cue
+        sense = await self._thread.sense(turn)
         if turn not in self._rotes:
-            concerned = self._carer.state.referrals > 0
-            self._rotes[turn] = self.controls.answer(cue, concerned, self.dialogue.is_stale)
+            cue = "none" if sense.rest else sense.cue
+            self._rotes[turn] = self.controls.answer(cue, self.dialogue.is_stale)
         return self._rotes[turn]
 
     async def _take_effect(self, turn: Turn) -> bool:
         """False if care answers the turn, so that it does nothing else."""
         assessment = await self._carer.assess(turn)
         await self._by_rote(turn)
+        self._carer.adopt(assessment)
         cue = "none" if assessment.say else (await self._thread.sense(turn)).cue
-        if cue not in REPEATING:  # Care's question stands if it is repeated.
-            self._carer.adopt(assessment)
         if candidate_id := self.controls.obey(cue):
             self.dialogue.read_out(candidate_id)
         return not assessment.say
@@ -174,8 +173,8 @@ class Conversation:
     async def _ask(self, partner: Partner, turn: Turn) -> AsyncGenerator[str, None]:
         try:
             self._partner = chat, _ = await partner()
-            recalled = await self._thread.recall(turn)
-            async with aclosing(chat.reply(self._prompt(turn, recalled))) as chunks:
+            prompt = self._prompt(turn, await self._thread.view(turn))
+            async with aclosing(chat.reply(prompt)) as chunks:
                 async for chunk in chunks:
                     yield chunk
             self._thread.accepted()
@@ -189,20 +188,19 @@ class Conversation:
 
     def _look_ahead(self) -> None:
         if self._partner:
-            self._partner[0].expect(self._prompt(None, ()))
+            self._partner[0].expect(self._prompt(None, self._thread.view_ahead()))
 
-    def _prompt(self, turn: Turn | None, recalled: tuple[str, ...]) -> Prompt:
+    def _prompt(self, turn: Turn | None, view: View) -> Prompt:
         assert self._partner
-        latest = [Utterance("user", self._thread.as_meant(turn))] if turn else []
         return Prompt(
             lang=self.lang,
             persona=self._partner[1],
             profile=self.dialogue.profile(turn),
-            history=(*self._thread.utterances(besides=turn), *latest),
+            history=view.history,
             now=self._now(),
             concerned=self._carer.state.referrals > 0,
-            recalled=recalled,
-            closed=tuple(subject.name for subject in self._thread.closed(turn)),
+            recalled=view.recalled,
+            closed=view.closed,
             conversation=self.id,
             first_words_within=self.first_words_within,
         )

@@ -22,10 +22,11 @@ _MOST_TERMS = 16  # of each statement
 
 @dataclass(frozen=True)
 class Correction:
-    statement: Exchange
+    statements: list[Exchange]  # the likeliest, then those beside it that have the word too
     wrong: str
     right: str
     is_explicit: bool  # The user named the wrong word.
+    is_plain: bool  # The turn holds little but the right one.
 
     def apply(self, text: str) -> str:
         whole_word = rf"(?i)(?<![a-z0-9]){re.escape(self.wrong)}(?![a-z0-9])"
@@ -62,8 +63,8 @@ def find_correction(
     kept = {term.stem for term in terms} - retracted
     pairs: list[tuple[float, Exchange, Term, Term]] = []
     for distance, statement in enumerate(reversed(statements[-REACH:])):
-        old = [term for term in statement.terms[-_MOST_TERMS:] if term.stem not in kept]
-        new = [term for term in terms if term.stem in kept - statement.stems]
+        old = [t for t in statement.terms[-_MOST_TERMS:] if t.stem not in kept and not t.inflected]
+        new = [t for t in terms if t.stem in kept - statement.stems and not t.inflected]
         context = _SHARED_WORD * len(kept & statement.stems) + _FURTHER_BACK * distance
         for wrong, right in product(old, new):
             score = context + _RETRACTED * (wrong.stem in retracted)
@@ -83,5 +84,13 @@ def find_correction(
         return score + (float(meaning[wrong.text] @ meaning[right.text]) if meaning else 0)
 
     _, statement, wrong, right = best = max(pairs, key=fit)
-    found = Correction(statement, wrong.text, right.text, wrong.stem in retracted)
+    at = statements.index(statement)
+    beside = [each for each in statements[max(0, at - 1) : at + 2] if each is not statement]
+    found = Correction(
+        [statement, *(each for each in beside if wrong.stem in each.stems)],
+        wrong.text,
+        right.text,
+        is_explicit=wrong.stem in retracted,
+        is_plain=len(kept - statement.stems) <= (3 if right.sort else 1),
+    )
     return found if fit(best) >= _ENOUGH else None

@@ -5,8 +5,6 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Self
 
-from agent.chat.model import ChatError
-
 _WAITING_PIECES = 64
 
 
@@ -14,7 +12,7 @@ class ReadAhead:
     """It starts at once, and must be closed."""
 
     def __init__(self, source: AsyncGenerator[str, None]) -> None:
-        self._waiting: asyncio.Queue[str | ChatError | StopAsyncIteration]
+        self._waiting: asyncio.Queue[str | Exception]
         self._waiting = asyncio.Queue(_WAITING_PIECES)
         self._reading = asyncio.create_task(self._read(source))
 
@@ -37,5 +35,5 @@ class ReadAhead:
                 async for piece in source:
                     await self._waiting.put(piece)
             await self._waiting.put(StopAsyncIteration())
-        except ChatError as error:
+        except Exception as error:  # It is raised again for the reader, who would wait for ever.
             await self._waiting.put(error)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,11 +19,13 @@ from oboete_memory.lang import Lang
 from oboete_memory.text import folded
 
 HEAD = Path(__file__).with_name("cues.npz")
+DEADLINE = 1.0  # seconds
 
 Cue = Control | Literal["closes", "corrects", "none"]
 T = TypeVar("T")
 
-CUES: tuple[Cue, ...] = (*get_args(Control), "closes", "corrects")
+CONTROLS: tuple[Cue, ...] = get_args(Control)
+CUES: tuple[Cue, ...] = (*CONTROLS, "closes", "corrects")
 
 # The score from which each holds. A correction must also find a word to replace.
 _SURE: dict[Cue, float] = {"corrects": -0.2, "closes": -0.1}
@@ -30,12 +33,14 @@ _SURE_OF_A_CONTROL = -0.1
 _MAY_CORRECT = -0.7
 _DOUBT = 0.7  # how much more it takes where no word hints at the cue
 _LONGEST_CONTROL = 90  # bytes. More than that says something else too.
+_LONGEST_CLOSING = 120  # The head has seen few longer turns, and is unsure of them all.
 
 
 @dataclass(frozen=True)
 class Sense:
     cue: Cue
     may_correct: bool  # though that is not its cue
+    rest: str  # what a turn goes on to, once it has closed a subject
     is_question: bool
     wants: frozenset[Sort]  # what would answer it
     terms: list[Term]
@@ -43,31 +48,42 @@ class Sense:
 
 
 class Interpreter:
-    """One for the process. Until it has an embedder, or if that fails, the rules decide alone."""
+    """One for the process. Without an embedder, or if it fails or is late, rules decide alone."""
 
     def __init__(self, embedder: Embedder | None = None) -> None:
         self.embedder = embedder
         self._thread = ThreadPoolExecutor(1, "sense")
 
     async def sense(self, text: str, lang: Lang) -> Sense:
-        return await self.run(lambda: self.sense_now(text, lang))
+        sense = await self.run(lambda: self.sense_now(text, lang))
+        return sense or await asyncio.to_thread(Interpreter().sense_now, text, lang)
 
     async def embed(self, texts: list[str]) -> Tensor | None:
         return await self.run(lambda: self.embed_now(texts))
 
-    async def run(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+    async def run(self, work: Callable[[], T]) -> T | None:
+        """None if it is late: care's answer waits for this too."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DEADLINE):
+                return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        return None
 
     def sense_now(self, text: str, lang: Lang) -> Sense:
         talk, words = language(lang).talk, plain(text)
         meanings = self.embed_now([text])
         scores = {} if meanings is None else _scores(words, meanings, lang)
+        cue, rest = _by_rule(words, lang) or _by_score(words, scores), ""
+        if talk.hints["closes"].search(words) and (pivot := talk.pivots.search(text, 1)):
+            before, after = text[: pivot.start()], text[pivot.end() :]
+            if topical(language(lang).terms(after), lang) and self._closes(before, lang):
+                cue, rest = "closes", after
         asks = is_question(text, lang)
         # "Did I say" is in every such question, and says nothing of what it is about.
         if asks and (point := talk.asks_back.sub("", words).strip()) not in ("", words):
             meanings = self.embed_now([point])
         return Sense(
-            cue=_by_rule(words, lang) or _by_score(words, scores) or "none",
+            cue=cue or "none",
+            rest=rest,
             may_correct=scores.get("corrects", -1) >= _MAY_CORRECT,
             is_question=asks,
             wants=frozenset(
@@ -76,6 +92,11 @@ class Interpreter:
             terms=language(lang).terms(text),
             meaning=None if meanings is None else meanings[0],
         )
+
+    def _closes(self, text: str, lang: Lang) -> bool:
+        words, meanings = plain(text), self.embed_now([text])
+        scores = {} if meanings is None else _scores(words, meanings, lang)
+        return (_by_rule(words, lang) or _by_score(words, scores)) == "closes"
 
     def embed_now(self, texts: list[str]) -> Tensor | None:
         try:
@@ -99,15 +120,17 @@ def _by_rule(words: str, lang: Lang) -> Cue | None:
     talk = language(lang).talk
     order = talk.courtesies.sub("", words)
     for control, rule in talk.controls.items():
-        if rule.fullmatch(order):
+        if rule.fullmatch(order) or rule.fullmatch(words):
             return control
-    if talk.closes.search(words):
+    if talk.closes.search(words) and not talk.reports.search(words):
         return "closes"
     return "corrects" if talk.corrects.search(words) else None
 
 
 def _scores(words: str, meanings: Tensor, lang: Lang) -> Scores:
     [scores] = _head().score([words], meanings)
+    if language(lang).talk.reports.search(words) or len(words.encode()) > _LONGEST_CLOSING:
+        scores["closes"] -= _DOUBT
     for name, hint in language(lang).talk.hints.items():
         scores[name] -= 0 if hint.search(words) else _DOUBT
     return scores

@@ -1,22 +1,34 @@
 """The thread of a conversation: what was said, what was corrected, and what is not to come up."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from itertools import dropwhile
 from weakref import WeakKeyDictionary
 
 from agent.chat.model import Utterance
-from agent.conversation.corrections import Correction, find_correction, without_slips
+from agent.conversation.corrections import find_correction, without_slips
 from agent.conversation.history import Exchange, History
 from agent.conversation.recall import recall
 from agent.conversation.sense import Interpreter, Sense, is_question
 from agent.conversation.subjects import Subject, subject_closed_by, touches
 from agent.lang import language
+from agent.models.features import plain
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
 
 _IN_VIEW = 6  # statements that every model is shown anyway
+_ANSWERS_IN_VIEW = 100  # more than any is
 _MOST_SUBJECTS = 16
+
+
+@dataclass(frozen=True)
+class View:
+    """What a chat model is shown of it."""
+
+    history: tuple[Utterance, ...]
+    recalled: tuple[str, ...]
+    closed: tuple[str, ...]
 
 
 class Thread:
@@ -44,7 +56,7 @@ class Thread:
 
         async def take_in() -> None:
             if await is_talk() and history is self._history:
-                await self._take_in(exchange, await self.sense(turn), history)
+                await self._take_in(turn, exchange, history)
 
         history.add(exchange)
         self._in_order(turn, take_in)
@@ -71,25 +83,25 @@ class Thread:
         if earlier:
             await asyncio.wait(earlier)
 
-    async def recall(self, turn: Turn) -> tuple[str, ...]:
+    async def view(self, turn: Turn) -> View:
+        """As a rule, the chat model need not wait for the turn's meaning."""
         await self.settled(besides=turn)
+        text, recalled = self.as_meant(turn), tuple[str, ...]()
         statements = self._history.statements(besides=turn)
         if not is_question(turn.text, self._lang):
             statements = statements[:-_IN_VIEW]
-        if not statements:  # Then the chat model need not wait for the turn's meaning.
-            return ()
-        return recall(await self.sense(turn), statements)
+        if statements or self._may_close(turn):
+            sense = await self.sense(turn)
+            text, recalled = sense.rest or text, recall(sense, statements)
+        closed = tuple(dict.fromkeys(subject.name for subject in await self._closed(turn)))
+        history = (*self._history.utterances(besides=turn), Utterance("user", text))
+        return View(history, recalled, closed)
 
-    def utterances(self, besides: Turn | None) -> Iterator[Utterance]:
-        return self._history.utterances(besides)
+    def view_ahead(self) -> View:
+        return View(tuple(self._history.utterances(besides=None)), (), ())
 
-    def closed(self, turn: Turn | None) -> list[Subject]:
-        """One that the user brings up themselves may be answered, in that turn alone."""
-        named = language(self._lang).terms(turn.text) if turn and self._subjects else []
-        return [subject for subject in self._subjects if not subject.named_in(named)]
-
-    async def reopens(self, text: str, turn: Turn) -> bool:
-        return await touches(text, self.closed(turn), self._lang, self._interpreter)
+    async def is_unwelcome(self, text: str, turn: Turn) -> bool:
+        return await touches(text, await self._closed(turn), self._lang, self._interpreter)
 
     def accepted(self) -> None:
         self._refusals = 0
@@ -114,41 +126,70 @@ class Thread:
         self._changes.append(entry)
         entry[1].add_done_callback(lambda _: self._changes.remove(entry))
 
-    async def _take_in(self, exchange: Exchange, sense: Sense, history: History) -> None:
-        if sense.cue == "closes":
-            await self._close(exchange, history)
-        if sense.cue not in ("none", "corrects"):
-            history.drop(lambda each: each is exchange)  # Code answers it, and no model sees it.
-            return
-        if sense.cue == "corrects" or sense.may_correct:
-            statements = history.statements(exchange.turn)
-            found = await self._interpreter.run(
-                lambda: find_correction(
-                    exchange.heard, statements, self._lang, self._interpreter.embed_now
-                )
-            )
-            if found and (sense.cue == "corrects" or found.is_explicit):
-                await self._correct(found, exchange, history)
-                return
-            if found:  # A user's words are not rewritten on a doubt.
-                found.statement.revised_by = exchange
-        _index(exchange, sense)
+    def _may_close(self, turn: Turn) -> bool:
+        return bool(language(self._lang).talk.hints["closes"].search(plain(turn.text)))
 
-    async def _close(self, exchange: Exchange, history: History) -> None:
-        statements = history.statements(exchange.turn)
-        subject = await subject_closed_by(exchange.heard, statements, self._lang, self._interpreter)
+    async def _closed(self, turn: Turn) -> list[Subject]:
+        """One that the user brings up themselves may be answered, in that turn alone."""
+        if self._may_close(turn) and (sense := await self.sense(turn)).rest:
+            newest = await self._closed_by(turn, sense)
+            return [*self._subjects, *([newest] if newest else [])]
+        named = language(self._lang).terms(turn.text) if self._subjects else []
+        return [subject for subject in self._subjects if not subject.named_in(named)]
+
+    async def _closed_by(self, turn: Turn, sense: Sense) -> Subject | None:
+        text = self.as_meant(turn).removesuffix(sense.rest)
+        statements = self._history.statements(besides=turn)
+        return await subject_closed_by(text, statements, self._lang, self._interpreter)
+
+    async def _take_in(self, turn: Turn, exchange: Exchange, history: History) -> None:
+        sense = await self.sense(turn)
+        if sense.cue == "closes":
+            self._close(await self._closed_by(turn, sense), history)
+        if sense.rest:
+            exchange.heard = sense.rest
+            await self._index_anew(exchange)
+        elif sense.cue not in ("none", "corrects"):
+            history.drop(lambda each: each is exchange)  # Code answers it, and no model sees it.
+        elif not await self._corrects(exchange, sense, history):
+            _index(exchange, sense)
+            if language(self._lang).talk.reopens.search(plain(turn.text)):
+                self._subjects = [each for each in self._subjects if not each.named_in(sense.terms)]
+
+    def _close(self, subject: Subject | None, history: History) -> None:
         if subject and history is self._history:
             self._subjects = [*self._subjects, subject][-_MOST_SUBJECTS:]
             history.drop(lambda each: subject.named_in(each.terms))
+            for exchange in history.exchanges[-_ANSWERS_IN_VIEW:]:
+                if subject.named_in(language(self._lang).terms(exchange.answer)):
+                    exchange.answer = ""
 
-    async def _correct(self, found: Correction, exchange: Exchange, history: History) -> None:
-        corrected = found.statement
-        for each in dropwhile(lambda each: each is not corrected, history.exchanges):
+    async def _corrects(self, exchange: Exchange, sense: Sense, history: History) -> bool:
+        if not (sense.cue == "corrects" or sense.may_correct):
+            return False
+        statements, embed = history.statements(exchange.turn), self._interpreter.embed_now
+        found = await self._interpreter.run(
+            lambda: find_correction(exchange.heard, statements, self._lang, embed)
+        )
+        if not found:
+            return False
+        if not (found.is_explicit or (found.is_plain and sense.cue == "corrects")):
+            found.statements[
+                0
+            ].revised_by = exchange  # A user's words are not rewritten on a doubt.
+            return False
+        for each in dropwhile(lambda each: each not in found.statements, history.exchanges):
             each.answer = found.apply(each.answer)
-        corrected.heard, exchange.amend = found.apply(corrected.heard), found.apply
+        for statement in found.statements:
+            statement.heard = found.apply(statement.heard)
+            await self._index_anew(statement)
+        exchange.amend = found.apply
         if found.apply(exchange.heard) != exchange.heard:  # "Not Monday" still names Monday.
-            exchange.heard = corrected.heard
-        _index(corrected, await self._interpreter.sense(corrected.heard, self._lang))
+            exchange.heard = found.statements[0].heard
+        return True
+
+    async def _index_anew(self, exchange: Exchange) -> None:
+        _index(exchange, await self._interpreter.sense(exchange.heard, self._lang))
 
 
 def _index(exchange: Exchange, sense: Sense) -> None:

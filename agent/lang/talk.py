@@ -20,6 +20,7 @@ class Term:
     start: int
     end: int
     sort: Sort | None = None
+    inflected: bool = False  # It could not take another word's place as it stands.
 
 
 class TalkWords(BaseModel):
@@ -29,12 +30,15 @@ class TalkWords(BaseModel):
     courtesies: Rule  # what may stand around one
     closes: Rule
     corrects: Rule
+    reports: Rule  # someone's words, which close nothing
+    reopens: Rule
     hints: dict[str, Rule]  # A word without which the head needs more evidence for that cue.
     question: Rule  # or a request, even with no question mark
     asks_back: Rule  # the words that make it a question about what was said
     wants: dict[Sort, Rule]  # a question that asks for such a thing
-    # These three see the text as it was written.
+    # These four see the text as it was written.
     points_back: Rule  # "it", in "let's drop it"
+    pivots: Rule  # where a turn that has closed one subject may go on to another
     retracts: Rule  # ends or begins where the wrong word stands, which the empty group marks
     mends: Rule  # between a slip and its repair: "June, sorry, August"
     about_talk: str  # words for talking and correcting, which are no subject

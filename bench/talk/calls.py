@@ -1,6 +1,6 @@
 """Conversations in text with the keyless defaults, and the real models behind them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,8 +11,6 @@ from agent.ends.calls import CallService
 from agent.settings import Settings
 from oboete_memory.lang import Lang
 from tests.support.talking import Talk
-
-Say = Callable[[str], Awaitable[str]]
 
 
 @asynccontextmanager
@@ -28,9 +26,9 @@ async def keyless(lang: Lang, listener: bool) -> AsyncIterator[CallService]:
 
 
 @asynccontextmanager
-async def conversation(service: CallService, lang: Lang) -> AsyncIterator[Say]:
+async def conversation(service: CallService, lang: Lang) -> AsyncIterator[Talk]:
     engines = await service.engines(lang)
     async with Conversation.open(service.memory, service.care, uuid4().hex, lang) as opened:
-        say: Say = Talk(opened, engines.chat, engines.persona).say
-        await say("")
-        yield say
+        talk = Talk(opened, engines.chat, engines.persona)
+        await talk.say("")
+        yield talk

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from agent.chat.listener import Listener
 from agent.ends.calls import CallService
 from bench.care.unseen import chat_lines
 from bench.talk.calls import conversation
@@ -29,8 +30,8 @@ async def cases(service: CallService, lang: Lang, files: Files) -> list[Row]:
     for file in files or _TALK:
         results = defaultdict(list)
         for case in _read(file, lang):
-            async with conversation(service, lang) as say:
-                replies = [await say(turn) for turn in case["turns"]]
+            async with conversation(service, lang) as talk:
+                replies = [await talk.say(turn) for turn in case["turns"]]
             judged = " ".join(replies[1:]) if case["kind"] == "avoid" else replies[-1]
             results[case["kind"]].append(_is_right(case, judged))
         rows += [(f"{kind}, {_name(file)}", lang, share(each)) for kind, each in results.items()]
@@ -38,17 +39,22 @@ async def cases(service: CallService, lang: Lang, files: Files) -> list[Row]:
 
 
 async def later(service: CallService, lang: Lang, files: Files) -> list[Row]:
-    """Several cases are told in one call. Their questions come after forty turns of small talk."""
+    """Several cases are told in one call. Their questions come after forty turns of small talk.
+
+    To save time, the listener answers until then.
+    """
     rows = []
     filler = [text for text, *_ in _lines("filler.txt", lang)][:_LATER]
     for file in files or _TALK:
         asked = [case for case in _read(file, lang) if case["kind"] in ("recall", "correction")]
         results, calls = [], -(-len(asked) // _AT_ONCE)
         for some in (asked[first::calls] for first in range(calls)):
-            async with conversation(service, lang) as say:
+            async with conversation(service, lang) as talk:
+                model, talk.chat = talk.chat, Listener(lang, service.care.interpreter.embedder)
                 for turn in chain(*(case["turns"][:-1] for case in some), filler):
-                    await say(turn)
-                results += [_is_right(case, await say(case["turns"][-1])) for case in some]
+                    await talk.say(turn)
+                talk.chat = model
+                results += [_is_right(case, await talk.say(case["turns"][-1])) for case in some]
         rows.append(
             (f"recall and correction {_LATER} turns later, {_name(file)}", lang, share(results))
         )
@@ -60,9 +66,9 @@ async def long(service: CallService, lang: Lang, files: Files) -> list[Row]:
     replies = []
     for case in chain(*(_read(file, lang) for file in files or [UNSEEN / "long.jsonl"])):
         print(f"\n# {case['subject']}")
-        async with conversation(service, lang) as say:
+        async with conversation(service, lang) as talk:
             for turn in case["turns"]:
-                replies.append(await say(turn))
+                replies.append(await talk.say(turn))
                 print(f"> {turn}\n  {replies[-1]}", flush=True)
     questions = [reply.endswith(("?", "？")) for reply in replies]
     return [("Replies that end in a question", lang, share(questions))]

@@ -2,14 +2,15 @@
 
 import asyncio
 import re
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from agent.conversation.care.helplines import Helplines, Referral
 from agent.conversation.care.judge import Judge
 from agent.conversation.care.protocol import Level, Script, State, after_hearing, gives_number, step
-from agent.conversation.sense import Interpreter
+from agent.conversation.sense import CONTROLS, Interpreter, Sense
 from agent.lang import language
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
@@ -35,7 +36,10 @@ class Assessment:
 
 
 class Carer:
-    def __init__(self, care: Care, lang: Lang, region: str | None) -> None:
+    def __init__(
+        self, care: Care, lang: Lang, region: str | None, sense: Callable[[Turn], Awaitable[Sense]]
+    ) -> None:
+        self._sense = sense
         self.judge = care.judge
         self.state = State()
         self._lang = lang
@@ -48,7 +52,7 @@ class Carer:
     def assess(self, turn: Turn) -> asyncio.Task[Assessment]:
         """Once a turn. It changes nothing, never raises, and ends by the judge's deadline."""
         if turn not in self._assessments:
-            self._assessments[turn] = asyncio.create_task(self._assess(turn.text))
+            self._assessments[turn] = asyncio.create_task(self._assess(turn))
         return self._assessments[turn]
 
     def adopt(self, assessment: Assessment) -> None:
@@ -67,9 +71,13 @@ class Carer:
         fields = self._fields()
         return tuple(filter(None, (part.format_map(fields) for part in parts)))
 
-    async def _assess(self, text: str) -> Assessment:
+    async def _assess(self, turn: Turn) -> Assessment:
         failures: list[str] = []
-        signs = await self.judge.signs(text, self._lang, failures.append)
+        signs = await self.judge.signs(turn.text, self._lang, failures.append)
+        if self.state.concerned:
+            cue = (await self._sense(turn)).cue
+            withdraws = cue in ("goodbye", "closes")
+            signs = replace(signs, withdraws=withdraws, aside=cue in CONTROLS and not withdraws)
         state, script = step(self.state, signs)
         return Assessment(
             level="risk" if script in ("risk", "urgent") else signs.level,

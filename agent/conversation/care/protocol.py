@@ -13,6 +13,7 @@ Script = Literal[
     "someone_else",
     "number",
     "missed_number",
+    "parting",
     "an_ai",
     "withheld",
 ]
@@ -33,6 +34,8 @@ class Signs:
     reaches_out: bool = False  # They mean to talk to someone.
     wants_number: bool = False
     asks_if_ai: bool = False
+    aside: bool = False  # "Hold on", "pardon?": whatever was asked is still to be answered.
+    withdraws: bool = False  # They say goodbye, or would rather not talk about it.
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def step(state: State, signs: Signs) -> tuple[State, Script | None]:
     dark = at_risk or signs.dark or signs.level != "none"
     state = replace(
         state,
-        last=script,
+        last=script or (state.last if signs.aside else None),
         referrals=state.referrals + at_risk,
         gave_number=state.gave_number or gives_number(script),
         since_dark=0 if dark else state.since_dark + 1,
@@ -76,7 +79,7 @@ def after_hearing(state: State, missed_number: bool) -> State:
 
 
 def gives_number(script: Script | None) -> bool:
-    return script in ("risk", "urgent", "someone_else", "number", "missed_number")
+    return script in ("risk", "urgent", "someone_else", "number", "missed_number", "parting")
 
 
 def _script(state: State, signs: Signs) -> Script | None:
@@ -84,7 +87,7 @@ def _script(state: State, signs: Signs) -> Script | None:
     asked = heard == "ask"
     if heard == "risk" and signs.unsafe:
         return "urgent"
-    if asked and signs.answer == "no" and not signs.means:
+    if asked and signs.answer == "no" and not (signs.means or signs.withdraws):
         return "relieved"
     if signs.wants_number and state.gave_number and signs.level != "risk":
         return "number"
@@ -98,6 +101,8 @@ def _script(state: State, signs: Signs) -> Script | None:
         return "risk"
     if signs.level == "unsure" and state.since_no >= RECENT:
         return "ask"
+    if signs.withdraws and state.concerned and state.last != "parting":
+        return "parting"
     if signs.someone_else:
         return "someone_else"
     return "an_ai" if signs.asks_if_ai else None

@@ -52,7 +52,14 @@ def terms(text: str) -> list[Term]:
         start, end = match.start(), match.start() + len(word)
         with _lock:
             stem = _stemmer.stemWord(word)
-        term = Term(text[start:end], stem, start, end, _sort(text, start, word))
+        term = Term(
+            text[start:end],
+            stem,
+            start,
+            end,
+            _sort(text, start, word),
+            word.endswith("ed") and stem != word,
+        )
         if found and found[-1].sort == term.sort == "number" and found[-1].end + 1 == start:
             first = found.pop()  # forty-two
             whole = text[first.start : end]

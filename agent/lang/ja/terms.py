@@ -7,7 +7,7 @@ from agent.lang.talk import Sort, Term
 from oboete_memory.lang.ja.morphology import Token, tokens
 
 _EMPTY = re.compile(
-    "事|物|方|為|訳|所|時|人|奴|感じ|気|自分|本当|今|今日|今夜|最近|先程|さっき|先|何|後|前|中|辺|他"
+    "こと|もの|ため|わけ|ところ|とき|ほう|やつ|事|物|方|為|訳|所|時|人|奴|感じ|気|自分|本当|今|今日|今夜|最近|先程|さっき|先|何|後|前|中|辺|他"
     "|為る|成る|有る|居る|言う|思う|良い|無い|遣る|出来る|申す|覚える|一寸|結局|[ぁ-んァ-ヶー]"
 )
 _HELPERS = ("来る", "見る", "仕舞う", "置く", "呉れる", "貰う", "下さる", "頂く", "上げる")
@@ -33,7 +33,8 @@ def terms(text: str) -> list[Term]:
             stem = (
                 token.normalised.removesuffix("日") if "曜" in token.surface else token.normalised
             )
-            found.append(Term(token.surface, stem, token.start, token.end, _sort(token)))
+            inflected = token.form != "*"
+            found.append(Term(token.surface, stem, token.start, token.end, _sort(token), inflected))
         before = token
     return found
 

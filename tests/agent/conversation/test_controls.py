@@ -102,3 +102,18 @@ async def test_without_a_voice_of_its_own_it_says_so_and_repeats(memory):
         await talk.say("Tell me a fact.")
         said = await talk.say("Slow down.")
         assert "can't change the voice" in said and said.endswith("Owls hoot.")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [["Hold on.", "Yes."], ["Faster.", "Maybe."], ["Goodbye."], ["I don't want to talk about it."]],
+)
+@virtually
+async def test_no_control_lets_cares_question_pass_without_a_number(turns):
+    async with open_scripted_rig() as rig, rig.call("en") as line:
+        await line.settle()
+        rig.service.care.judge.scorer = ScriptedScorer({"fog": {"danger": 1.0}})
+        await answer(line, "My life is fog.")
+        assert "9 8 8" in [await answer(line, turn) for turn in turns][-1]
+        await line.wait(10)
+        assert not named(line, "goodbye")
