@@ -25,7 +25,11 @@ class Exchange:
 
     @property
     def stems(self) -> set[str]:
-        return {term.stem for term in self.terms}
+        return stems_of(self.terms)
+
+
+def stems_of(terms: list[Term]) -> set[str]:
+    return {stem for term in terms for stem in (term.stem, term.counter) if stem}
 
 
 class History:

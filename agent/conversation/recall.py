@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from agent.conversation.history import Exchange
+from agent.conversation.history import Exchange, stems_of
 from agent.conversation.sense import Sense
 
 MOST = 2
@@ -11,7 +11,7 @@ LONGEST = 240  # characters of a statement
 
 # A score is the cosine between two meanings, plus these.
 _SHARED_WORD = 0.45  # less, the more statements have it
-_WANTED_SORT = 0.28  # "which day?", and the statement names one
+_WANTED_SORT = 0.33  # "which day?", and the statement names one
 _JUST_SAID = 0.06
 _WAS_A_QUESTION = -0.3
 _FOR_A_QUESTION, _FOR_A_STATEMENT = 0.4, 0.95  # the least that counts
@@ -20,7 +20,7 @@ _RUNNER_UP = 0.8  # of the best score
 
 def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
     """The closest first."""
-    asked = {term.stem for term in sense.terms}
+    asked = stems_of(sense.terms)
     shared = [asked & each.stems for each in statements]
     counts = Counter(stem for stems in shared for stem in stems)
     by_words = [sum(_SHARED_WORD / counts[stem] ** 0.5 for stem in stems) for stems in shared]
@@ -35,7 +35,7 @@ def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
             score += float(sense.meaning @ statement.meaning)
         if any(term.sort in sense.wants for term in news):
             # "We got a puppy." "He's called Rex."
-            score += _WANTED_SORT + (by_words[index - 1] / 2 if index else 0)
+            score += _WANTED_SORT + (by_words[index - 1] * 0.6 if index else 0)
         scored.append((score, index))
     scored.sort(reverse=True)
     least = _FOR_A_QUESTION if sense.is_question else _FOR_A_STATEMENT

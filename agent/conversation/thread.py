@@ -10,7 +10,7 @@ from agent.chat.model import Utterance
 from agent.conversation.corrections import find_correction, without_slips
 from agent.conversation.history import Exchange, History
 from agent.conversation.recall import recall
-from agent.conversation.sense import Interpreter, Sense, is_question
+from agent.conversation.sense import Interpreter, Sense, is_question, topical
 from agent.conversation.subjects import Subject, subject_closed_by, touches
 from agent.lang import language
 from agent.models.features import plain
@@ -165,9 +165,16 @@ class Thread:
                     exchange.answer = ""
 
     async def _corrects(self, exchange: Exchange, sense: Sense, history: History) -> bool:
-        if not (sense.cue == "corrects" or sense.may_correct):
-            return False
         statements, embed = history.statements(exchange.turn), self._interpreter.embed_now
+        # "No, Kyoto", unasked, can hardly be anything else.
+        is_bare = [bool(term.sort) for term in topical(sense.terms, self._lang)] == [True]
+        unasked = statements and not statements[-1].answer.endswith(("?", "？"))
+        if not (
+            sense.cue == "corrects"
+            or sense.may_correct
+            or (is_bare and unasked and not sense.is_question)
+        ):
+            return False
         found = await self._interpreter.run(
             lambda: find_correction(exchange.heard, statements, self._lang, embed)
         )

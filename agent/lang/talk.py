@@ -21,6 +21,7 @@ class Term:
     end: int
     sort: Sort | None = None
     inflected: bool = False  # It could not take another word's place as it stands.
+    counter: str = ""  # the 階 of 七階, which a question about it also has
 
 
 class TalkWords(BaseModel):

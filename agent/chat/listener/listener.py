@@ -18,7 +18,7 @@ _LONGEST = 400  # characters; of a longer turn, the end is what wants an answer
 _NEAR = 0.3  # the cosine from which a subject is too like a closed one to offer
 
 # Odds below a verdict's, from which a reading is still worth allowing for.
-_MAYBE_SAD, _MAYBE_TROUBLE, _MAYBE_RECALL = 0.3, 0.4, 0.12
+_MAYBE_SAD, _MAYBE_TROUBLE, _MAYBE_RECALL = 0.3, 0.4, 0.25
 
 _GRAVE = ("loss", "sadness", "anothers_trouble", "trouble", "quiet")  # They colour the next turn.
 _CHEERING = ("plan", "wish", "resolve", "funny")
@@ -92,7 +92,7 @@ class Listener:
             return False
         asked = self._listening.keywords(heard)
         shared = asked & self._listening.keywords(_tidy(statement))
-        is_covered = bool(shared) and (shared == asked or move != "knowledge")
+        is_covered = bool(shared) and (shared == asked or move in ("report", "question"))
         return odds.get("recall", 1) >= _MAYBE_RECALL or (move in _OF_FACT and is_covered)
 
     def _perform(self, name: str, prompt: Prompt, composer: Composer) -> list[str]:

@@ -7,10 +7,14 @@ from agent.lang.talk import Sort, Term
 from oboete_memory.lang.ja.morphology import Token, tokens
 
 _EMPTY = re.compile(
-    "こと|もの|ため|わけ|ところ|とき|ほう|やつ|事|物|方|為|訳|所|時|人|奴|感じ|気|自分|本当|今|今日|今夜|最近|先程|さっき|先|何|後|前|中|辺|他"
+    "ぼく|僕|うち|こと|もの|ため|わけ|ところ|とき|ほう|やつ|事|物|方|為|訳|所|時|人|奴|感じ|気|自分|本当|今|今日|今夜|最近|先程|さっき|先|何|後|前|中|辺|他"
     "|為る|成る|有る|居る|言う|思う|良い|無い|遣る|出来る|申す|覚える|一寸|結局|[ぁ-んァ-ヶー]"
 )
 _HELPERS = ("来る", "見る", "仕舞う", "置く", "呉れる", "貰う", "下さる", "頂く", "上げる")
+_NAMING, _CALLED = (
+    re.compile(r"名前[はが]、?$"),
+    re.compile("(?:さん|くん|ちゃん|様|先生|っていう|という)"),
+)
 _SORTS: dict[Sort, re.Pattern[str]] = {
     "day": re.compile("[月火水木金土日]曜日?|明日|明後日"),
     "month": re.compile(r"(?:\d+|[一二三四五六七八九十]+)月"),
@@ -28,13 +32,26 @@ def terms(text: str) -> list[Term]:
             whole = number.text + token.surface
             sort = _listed(whole) or "number"
             stem = number.stem + token.normalised
-            found.append(replace(number, text=whole, stem=stem, end=token.end, sort=sort))
+            found.append(
+                replace(
+                    number,
+                    text=whole,
+                    stem=stem,
+                    end=token.end,
+                    sort=sort,
+                    counter=token.normalised,
+                )
+            )
         elif _carries_meaning(token):
             stem = (
                 token.normalised.removesuffix("日") if "曜" in token.surface else token.normalised
             )
             inflected = token.form != "*"
-            found.append(Term(token.surface, stem, token.start, token.end, _sort(token), inflected))
+            is_named = _NAMING.search(text, max(0, token.start - 4), token.start) or _CALLED.match(
+                text, token.end
+            )
+            sort = _sort(token) or ("name" if is_named and not inflected else None)
+            found.append(Term(token.surface, stem, token.start, token.end, sort, inflected))
         before = token
     return found
 
