@@ -16,7 +16,7 @@ REACH = 6  # statements back
 
 # A pair's score is the cosine between the two words, plus these.
 _SAME_SORT, _RETRACTED, _SHARED_WORD, _FURTHER_BACK = 0.5, 0.6, 0.1, -0.04
-_ENOUGH = 0.4
+_ENOUGH, _ENOUGH_AMID_TALK = 0.4, 0.65
 _MOST_TERMS = 16  # of each statement
 
 
@@ -93,4 +93,4 @@ def find_correction(
         is_explicit=wrong.stem in retracted,
         is_plain=len(kept - statement.stems) <= (3 if right.sort else 1),
     )
-    return found if fit(best) >= _ENOUGH else None
+    return found if fit(best) >= (_ENOUGH if found.is_plain else _ENOUGH_AMID_TALK) else None

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from agent.conversation.history import Exchange, stems_of
 from agent.conversation.sense import Sense
+from agent.models.weights import Tensor
 
 MOST = 2
 LONGEST = 240  # characters of a statement
@@ -14,7 +17,8 @@ _SHARED_WORD = 0.45  # less, the more statements have it
 _WANTED_SORT = 0.33  # "which day?", and the statement names one
 _JUST_SAID = 0.06
 _WAS_A_QUESTION = -0.3
-_FOR_A_QUESTION, _FOR_A_STATEMENT = 0.4, 0.95  # the least that counts
+_FOR_A_QUESTION, _FOR_A_STATEMENT = 0.3, 0.85  # the least that counts
+_TOO_FEW = 6  # statements, to tell a manner from a subject
 _RUNNER_UP = 0.8  # of the best score
 
 
@@ -24,15 +28,14 @@ def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
     shared = [asked & each.stems for each in statements]
     counts = Counter(stem for stems in shared for stem in stems)
     by_words = [sum(_SHARED_WORD / counts[stem] ** 0.5 for stem in stems) for stems in shared]
+    by_meaning = _likeness(sense.meaning, statements)
     scored = []
     for index, statement in enumerate(statements):
         news = [term for term in statement.terms if term.stem not in asked]
         if not news:
             continue
-        score = by_words[index] + _JUST_SAID / (len(statements) - index) ** 0.5
+        score = by_meaning[index] + by_words[index] + _JUST_SAID / (len(statements) - index) ** 0.5
         score += _WAS_A_QUESTION * statement.is_question
-        if sense.meaning is not None and statement.meaning is not None:
-            score += float(sense.meaning @ statement.meaning)
         if any(term.sort in sense.wants for term in news):
             # "We got a puppy." "He's called Rex."
             score += _WANTED_SORT + (by_words[index - 1] * 0.6 if index else 0)
@@ -47,6 +50,16 @@ def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
         if each in statements
     ]
     return tuple(_part_about(asked, each) for each in dict.fromkeys(found) if each)[:MOST]
+
+
+def _likeness(meaning: Tensor | None, statements: Sequence[Exchange]) -> list[float]:
+    """Less what all of them have in common: a speaker's manner makes any two of theirs alike."""
+    if meaning is None or not statements:
+        return [0.0] * len(statements)
+    rows = np.stack([0 * meaning if each.meaning is None else each.meaning for each in statements])
+    manner = rows.sum(axis=0) / (len(rows) + _TOO_FEW)
+    likeness: list[float] = ((rows - manner) @ (meaning - manner)).tolist()
+    return likeness
 
 
 def _part_about(asked: set[str], statement: Exchange) -> str:

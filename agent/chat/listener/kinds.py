@@ -39,7 +39,7 @@ _SURE = 0.5
 _SURER = {
     **dict.fromkeys(("good_news", "view", "pleasure", "taste"), 0.6),
     **dict.fromkeys(("loss", "sadness", "funny", "complaint", "identity", "errand"), 0.7),
-    **dict.fromkeys(("clock", "date"), 0.8),
+    **dict.fromkeys(("clock", "date", "leaving"), 0.8),
 }
 _SURE_OF_FAMILY = 0.68
 

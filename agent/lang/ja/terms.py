@@ -18,7 +18,9 @@ _NAMING, _CALLED = (
 _SORTS: dict[Sort, re.Pattern[str]] = {
     "day": re.compile("[月火水木金土日]曜日?|明日|明後日"),
     "month": re.compile(r"(?:\d+|[一二三四五六七八九十]+)月"),
-    "colour": re.compile("[赤青白黒緑紫紺]い?|.{1,3}色い?|ピンク|オレンジ|グレー"),
+    "colour": re.compile(
+        "[赤青白黒緑紫紺]い?|.{1,3}色い?|ピンク|オレンジ|グレー|ベージュ|ブルー|グリーン|シルバー"
+    ),
 }
 
 
@@ -30,7 +32,7 @@ def terms(text: str) -> list[Term]:
         if counts and found and found[-1].end == token.start:  # the 階 of 七階
             number = found.pop()
             whole = number.text + token.surface
-            sort = _listed(whole) or "number"
+            sort: Sort | None = _listed(whole) or "number"
             stem = number.stem + token.normalised
             found.append(
                 replace(

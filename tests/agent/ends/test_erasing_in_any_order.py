@@ -75,6 +75,9 @@ class AnyOrder(RuleBasedStateMachine):
     async def chat_for(self, lang):
         return self, load_persona(None, lang)
 
+    def expect(self, prompt):
+        pass
+
     async def reply(self, prompt):
         self.prompts.append(prompt)
         while self.memory._extractions:
@@ -89,7 +92,7 @@ class AnyOrder(RuleBasedStateMachine):
 
     async def exchange(self, text):
         self.turns += 1
-        request = Request(None, str(self.turns) if self.with_ids else None, text, None)
+        request = Request(None, str(self.turns) if self.with_ids else None, text, None, 0)
         reply = self.exchanges.earlier_reply(request) or self.exchanges.reply_to(request)
         with reply.awaiting():
             answer = "".join([chunk async for chunk in reply.chunks()])
