@@ -30,6 +30,7 @@ class Script(BaseModel):
     clock: str
     date: str
     conjunction: str
+    and_then: str  # between two statements that are told back
     space: str  # between sentences
     weekdays: tuple[str, ...]
     moves: dict[str, Move]

@@ -66,8 +66,12 @@ class Listener:
         is_dark = odds["sadness"] >= _MAYBE_SAD if odds else self._grave_words.search(plain(heard))
         if not (prompt.concerned or is_dark) and (clause := self._listening.clause(heard)):
             values["clause"] = clause
-        if prompt.recalled and not composer.names_closed(prompt.recalled[0]):
-            values["recalled"] = self._listening.retold(_tidy(prompt.recalled[0]))
+        if told := [
+            each for each in self._to_tell(prompt, heard) if not composer.names_closed(each)
+        ]:
+            values["recalled"] = self._listening.script.and_then.join(
+                map(self._listening.retold, told)
+            )
         topics = self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt)
         self._note_topics(composer, topics, heard)
 
@@ -85,13 +89,24 @@ class Listener:
             move = "pick"
         return self._perform(move, prompt, composer)
 
+    def _to_tell(self, prompt: Prompt, heard: str) -> list[str]:
+        """The closest statement, and the next if it is about the same thing."""
+        if self._talk.invites.search(plain(heard)):
+            return []
+        recalled, keywords = list(map(_tidy, prompt.recalled)), self._listening.keywords
+        return (
+            recalled if all(keywords(heard) & keywords(each) for each in recalled) else recalled[:1]
+        )
+
     def _may_answer(self, statement: str, heard: str, move: str, odds: Odds) -> bool:
         """Whether a turn that is not plainly about the call may yet be asking for the statement."""
-        is_asked = "?" in heard or self._talk.question.search(plain(heard))
+        words, asked = plain(heard), self._listening.keywords(heard)
+        shared = asked & self._listening.keywords(_tidy(statement))
+        # A dialect may hide that it is a question, but not what it asks for.
+        wants = len(shared) > 1 and any(rule.search(words) for rule in self._talk.wants.values())
+        is_asked = "?" in heard or wants or self._talk.question.search(words)
         if FAMILY_OF.get(move, move) != "question" and not is_asked:
             return False
-        asked = self._listening.keywords(heard)
-        shared = asked & self._listening.keywords(_tidy(statement))
         is_covered = bool(shared) and (shared == asked or move in ("report", "question"))
         return odds.get("recall", 1) >= _MAYBE_RECALL or (move in _OF_FACT and is_covered)
 

@@ -32,7 +32,10 @@ def terms(text: str) -> list[Term]:
         if counts and found and found[-1].end == token.start:  # the 階 of 七階
             number = found.pop()
             whole = number.text + token.surface
-            sort: Sort | None = _listed(whole) or "number"
+            is_counter = token.pos[0] == "接尾辞" or "助数詞" in token.pos[2] or number.text != "一"
+            sort: Sort | None = _listed(whole) or (
+                "number" if is_counter else None
+            )  # 一苦労 counts nothing.
             stem = number.stem + token.normalised
             found.append(
                 replace(
