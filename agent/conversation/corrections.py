@@ -17,6 +17,7 @@ REACH = 6  # statements back
 # A pair's score is the cosine between the two words, plus these.
 _SAME_SORT, _RETRACTED, _SHARED_WORD, _FURTHER_BACK = 0.5, 0.6, 0.1, -0.04
 _ENOUGH, _ENOUGH_AMID_TALK = 0.4, 0.65
+_CLEAR_LEAD = 0.03  # over any other word
 _MOST_TERMS = 16  # of each statement
 
 
@@ -26,7 +27,7 @@ class Correction:
     wrong: str
     right: str
     is_explicit: bool  # The user named the wrong word.
-    is_plain: bool  # The turn holds little but the right one.
+    is_plain: bool  # The turn holds little but the right one, which fits one place best.
 
     def apply(self, text: str) -> str:
         whole_word = rf"(?i)(?<![a-z0-9]){re.escape(self.wrong)}(?![a-z0-9])"
@@ -84,6 +85,8 @@ def find_correction(
         return score + (float(meaning[wrong.text] @ meaning[right.text]) if meaning else 0)
 
     _, statement, wrong, right = best = max(pairs, key=fit)
+    rivals = (fit(pair) for pair in pairs if pair[2].stem != wrong.stem)
+    is_clear = fit(best) - max(rivals, default=0) >= _CLEAR_LEAD
     at = statements.index(statement)
     beside = [each for each in statements[max(0, at - 1) : at + 2] if each is not statement]
     found = Correction(
@@ -91,6 +94,6 @@ def find_correction(
         wrong.text,
         right.text,
         is_explicit=wrong.stem in retracted,
-        is_plain=len(kept - statement.stems) <= (3 if right.sort else 1),
+        is_plain=len(kept - statement.stems) <= (3 if right.sort else 1) and is_clear,
     )
     return found if fit(best) >= (_ENOUGH if found.is_plain else _ENOUGH_AMID_TALK) else None
