@@ -80,9 +80,8 @@ class LocalChat:
         """The next sentence, in parts while the voice has no head start."""
         write = partial(self._llama.write, for_reply(prompt), slot)
         text, given, finished = "", 0, False
-        if (
-            move == "ask"
-        ):  # Its questions are more to the point than its remarks, but it seldom asks.
+        if move == "ask":
+            # Its questions are more to the point than its remarks, but it seldom thinks to ask.
             words = [f" {word}" for word in language(prompt.lang).talk.question_words]
             grammar = f"root ::= {' | '.join(map(json.dumps, words))}"
             text = (await write(spoken, words.__contains__, grammar=grammar, **sampling)).text
