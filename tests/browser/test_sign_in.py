@@ -46,7 +46,7 @@ async def test_a_link_leaves_no_token_behind_and_signing_out_clears_every_tab(ta
 
 async def test_a_link_can_be_pasted_and_a_wrong_one_is_refused(tab, site, link):
     await tab.goto(site.url)
-    await expect(tab.get_by_text("oboete serve")).to_be_visible()
+    await expect(tab.get_by_text("oboete serve", exact=True)).to_be_visible()
     await tab.get_by_label("Your sign-in link").fill(link + "x")
     await button(tab, "Sign in").click()
     await expect(tab.get_by_role("alert")).to_contain_text("Use a newer one")

@@ -24,7 +24,7 @@ async def barge_in_faults(rig: Rig, lang: Lang, offset: float) -> list[str]:
         await line.play(line.sound_of(QUESTION[lang], lang))
         await line.wait(offset)
         rig.chat.reply, start = SHORT_REPLY[lang], len(line.spoken)
-        await line.play(line.sound_of(INTERRUPTIONS[lang][1], lang))
+        await line.play(line.sound_of(INTERRUPTIONS[lang][3], lang))
         talked_over = np.any(line.spoken[start + 12 :])
         settling = asyncio.create_task(line.settle())
         stuck = not (await asyncio.wait([settling], timeout=10))[0]
