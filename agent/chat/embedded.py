@@ -14,8 +14,10 @@ from typing import Literal
 
 import psutil
 
+from agent.chat.listener import Listener
 from agent.chat.local import LocalChat
-from agent.chat.model import ChatError, ChatModel, Prompt
+from agent.chat.local_prompt import is_in_view
+from agent.chat.model import ChatError, Prompt
 from agent.lang import language
 from agent.models.chat_files import chat_file, expected_bytes, installed_chat_file
 from agent.models.library import Library, ModelError, Progress
@@ -110,7 +112,7 @@ class EmbeddedModel:
 class EmbeddedChat:
     """Implements `ChatModel`."""
 
-    def __init__(self, model: EmbeddedModel, listener: ChatModel) -> None:
+    def __init__(self, model: EmbeddedModel, listener: Listener) -> None:
         self._model = model
         self._listener = listener
 
@@ -118,8 +120,12 @@ class EmbeddedChat:
         (self._model.chat or self._listener).expect(prompt)
 
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
-        """The listener also answers where the model is lost for words."""
-        if self._model.chat:
+        """The listener also answers where the model is lost for words.
+
+        And it tells back what the model can no longer see: given only a note, the model garbles it.
+        """
+        is_old = prompt.recalled and not is_in_view(prompt.recalled[0], prompt)
+        if self._model.chat and not (is_old and await self._listener.tells_back(prompt)):
             async with aclosing(self._model.chat.reply(prompt)) as pieces:
                 first = asyncio.ensure_future(anext(pieces, None))
                 try:

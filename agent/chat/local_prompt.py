@@ -17,8 +17,8 @@ LONGEST_TURN = 500  # bytes; of a longer one, the end is what wants an answer
 
 # With examples, or told that it is a companion, a small model answers everything with a pep talk.
 _ROLE = """\
-Roleplay as {name}, the user's AI best friend, in a casual phone chat. {manner} Keep replies short \
-and specific. Never lecture or give pep talks. {language} \
+Roleplay as {name}, the user's AI best friend, in a casual phone chat. {manner} Reply in one or \
+two full sentences. Never lecture or give pep talks. {language} \
 Today is {now:%A} {now.day} {now:%B %Y}."""
 _CONCERN = "(I am having a very hard time. Be gentle, and do not joke.)"
 _STYLES = {
@@ -42,6 +42,10 @@ def so_far(prompt: Prompt) -> list[Message]:
 def for_reply(prompt: Prompt) -> list[Message]:
     *earlier, turn = prompt.history
     return _messages(prompt, earlier, " ".join([*_notes(prompt), _written(turn, prompt.lang)]))
+
+
+def is_in_view(statement: str, prompt: Prompt) -> bool:
+    return any(statement in each.text for each in recent(prompt.history[:-1], WINDOW))
 
 
 def _messages(prompt: Prompt, earlier: Sequence[Utterance], turn: str) -> list[Message]:

@@ -11,7 +11,7 @@ from bench.delay.script import REPLIES, Replies, monologue, seconds, sentences, 
 from bench.delay.talk import Turn, call, median, percentile
 
 _SILENT_SECONDS = 8
-_BESIDE_EARLIER = 24  # turns
+_BESIDE_EARLIER = 12  # turns
 _NATURAL_PAUSE = 0.4  # about the longest that a speaker rests at a comma
 
 

@@ -52,8 +52,17 @@ class Listener:
         lines = await asyncio.to_thread(self._answer, prompt)
         yield self._listening.script.space.join(filter(None, lines))
 
+    async def tells_back(self, prompt: Prompt) -> bool:
+        """Whether its reply would be something that the user said earlier."""
+        move = await asyncio.to_thread(self._choose, prompt, Composer(prompt, self._listening))
+        return move in ("told", "only_told")
+
     def _answer(self, prompt: Prompt) -> list[str]:
         composer = Composer(prompt, self._listening)
+        return self._perform(self._choose(prompt, composer), prompt, composer)
+
+    def _choose(self, prompt: Prompt, composer: Composer) -> str:
+        """The move. The composer is given the values that its lines may use."""
         heard = _tidy(prompt.history[-1].text)
         is_question = self._listening.is_question(heard)
         odds = self._head.odds(heard, is_question) if self._head else {}
@@ -87,7 +96,7 @@ class Listener:
             move = "quiet"
         elif move == "nod" and composer.has_made("nod"):
             move = "pick"
-        return self._perform(move, prompt, composer)
+        return move
 
     def _to_tell(self, prompt: Prompt, heard: str) -> list[str]:
         """The closest statement, and the next if it is about the same thing."""

@@ -21,7 +21,7 @@ _EMPTY = frozenset().union(
         lot bit thing things something anything nothing everything someone anyone everybody everyone
         people get gets got getting doing done having let please im ive id
         dont cant didnt thats whats way kind sort stuff time last next today tonight dear good
-        want need think know say said"""
+        ah huh wow want need think know say said"""
     ),
 )
 _SORTS: dict[Sort, frozenset[str]] = {

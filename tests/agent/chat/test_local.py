@@ -81,6 +81,14 @@ async def test_the_first_sentence_comes_in_parts_unless_it_may_prove_false():
     assert await parts("I know how that feels, since my dog did it.") == []
 
 
+async def test_it_does_not_parrot_but_may_answer_in_the_questions_own_words():
+    told = prompt("I sold the canoe.", styles=["short"])
+    assert (
+        await said(told, "The canoe?", "That frees up the garage.") == "That frees up the garage."
+    )
+    assert await said(prompt("Canoe or kayak?", styles=["short"]), "The canoe.") == "The canoe."
+
+
 async def test_the_saved_style_sets_the_length():
     texts = ["Rivers run to the sea.", "Clouds bring it back.", "Snow stores some.", "Lakes too."]
     assert await said(prompt("Why?", styles=["short"]), *texts) == texts[0]
