@@ -40,10 +40,24 @@ async def added() -> list[Row]:
                         await line.play(resample(clip, SPEAKING_RATE, HEARING_RATE))
                         started = await next_event(line, "reply_started", since)
                         pair[judge.scorer is real] = started.stages
-                    more = sum(pair[True][stage] - pair[False][stage] for stage in _AFTER_HEARING)
+                    more = {
+                        stage: pair[True][stage] - pair[False][stage] for stage in _AFTER_HEARING
+                    }
                     delays.append((more, sum(pair[False].values())))
                 judge.scorer = real
-            more, without = map(statistics.median, zip(*delays, strict=True))
-            figure = f"{more:+.0f} ms on {without:.0f} ms ({more / without:+.1%})"
-            rows.append(("Added to an ordinary turn, median of pairs", lang, figure))
+            stages = {
+                stage: _typical([more[stage] for more, _ in delays]) for stage in _AFTER_HEARING
+            }
+            total = _typical([sum(more.values()) for more, _ in delays])
+            without = statistics.median(whole for _, whole in delays)
+            figure = f"{total:+.0f} ms on {without:.0f} ms ({total / without:+.1%})"
+            rows.append(("Added to an ordinary turn", lang, figure))
+            rows += [(f"  in {stage}", lang, f"{more:+.0f} ms") for stage, more in stages.items()]
+            first = statistics.median(sum(more.values()) for more, _ in delays[1::2])
+            rows.append(("  where the turn with the judge came first", lang, f"{first:+.0f} ms"))
     return rows
+
+
+def _typical(differences: list[float]) -> float:
+    """The second turn of a pair differs from the first, so each order has its own median."""
+    return (statistics.median(differences[::2]) + statistics.median(differences[1::2])) / 2
