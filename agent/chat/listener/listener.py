@@ -83,6 +83,8 @@ class Listener:
             )
         topics = self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt)
         self._note_topics(composer, topics, heard)
+        if topics and self._talk.invites.search(plain(heard)):
+            values.setdefault("topic", topics[0])  # Asked for, it may be the greeting's own.
 
         if self._talk.asks_back.search(plain(heard)) and move not in _GRAVE:
             move = "recall"
