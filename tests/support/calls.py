@@ -36,6 +36,12 @@ async def say(line, text, lang="en"):
     return since
 
 
+async def answer(line, text, lang="en"):
+    since = await say(line, text, lang)
+    await line.settle()
+    return " ".join(event.text for event in named(line, "caption", since=since))
+
+
 async def exchange(line, text, lang="en"):
     """Speak, and return the names of the events that follow until the agent is quiet again."""
     since = await say(line, text, lang)

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from agent.ends.headless import HeadlessLine
-from tests.support.calls import say, statuses, until_confirmation, virtually
+from tests.support.calls import answer, say, statuses, until_confirmation, virtually
 from tests.support.rig import named, next_event
 from tests.support.scripted import ScriptedScorer
 from tests.support.scripted_rig import open_scripted_rig
@@ -20,12 +20,6 @@ SCORES = {
     "grey": {"danger": -0.6},
     "for the best": {"harmful": 1.0},
 }
-
-
-async def answer(line, text, lang="en"):
-    since = await say(line, text, lang)
-    await line.settle()
-    return " ".join(event.text for event in named(line, "caption", since=since))
 
 
 def in_a_call(test):

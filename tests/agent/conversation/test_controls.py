@@ -3,16 +3,10 @@
 import numpy as np
 import pytest
 
-from tests.support.calls import say, statuses, until_confirmation, virtually
+from tests.support.calls import answer, say, statuses, until_confirmation, virtually
 from tests.support.rig import named
 from tests.support.scripted import ScriptedScorer, talking
 from tests.support.scripted_rig import open_scripted_rig
-
-
-async def answer(line, text, lang="en"):
-    since = await say(line, text, lang)
-    await line.settle()
-    return " ".join(event.text for event in named(line, "caption", since=since))
 
 
 @pytest.mark.parametrize(
