@@ -46,7 +46,7 @@ class EmbeddedModel:
     def __init__(self, name: str, library: Library, load: Callable[[Path], LocalChat]) -> None:
         self.name = name
         self.chat: LocalChat | None = None
-        self.arrival = Arrival("absent", name)
+        self.arrival = Arrival("absent", self.label)
         self._library = library
         self._load = load
         self._loading = threading.Lock()
@@ -62,9 +62,9 @@ class EmbeddedModel:
             try:
                 if not self.chat and (file := installed_chat_file(self._library, self.name)):
                     self._check_room()
-                    self.arrival = Arrival("loading", self.name)
+                    self.arrival = Arrival("loading", self.label)
                     self.chat = self._load(file)
-                    self.arrival = Arrival("ready", self.name)
+                    self.arrival = Arrival("ready", self.label)
             except Exception as error:  # llama.cpp has no class of its own.
                 self._fail(error if isinstance(error, ModelError) else self._unloadable())
 
@@ -81,7 +81,7 @@ class EmbeddedModel:
 
         if self.arrival.state != "absent":
             return
-        self.arrival = Arrival("downloading", self.name)
+        self.arrival = Arrival("downloading", self.label)
         thread = ThreadPoolExecutor(1, "chat-download", initializer=_give_way)
         try:
             await asyncio.get_running_loop().run_in_executor(thread, download)
@@ -105,7 +105,11 @@ class EmbeddedModel:
         )
 
     def _fail(self, error: ModelError) -> None:
-        self.arrival = Arrival("failed", str(error))
+        folder = Path(self.name).expanduser().parent
+        shown = str(error).replace(self.name, self.label)
+        self.arrival = Arrival(
+            "failed", shown.replace(f"{folder}{os.sep}", "") if folder.name else shown
+        )
         log.warning("The listener will answer. %s", error)
 
 

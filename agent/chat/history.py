@@ -31,7 +31,7 @@ def recent(history: Sequence[Utterance], budget: int = BUDGET) -> list[Utterance
     Old turns go half a budget at a time. A window that slid at every turn would make a local
     server read the whole prompt again, instead of only what is new.
     """
-    turns = [Utterance(turn.role, _tail(turn.text)) for turn in alternating(history)]
+    turns = [Utterance(turn.role, _tail(turn.text)) for turn in history if turn.text.strip()]
     start = total = 0
     for end, turn in enumerate(turns):
         total += _size(turn)
@@ -39,7 +39,7 @@ def recent(history: Sequence[Utterance], budget: int = BUDGET) -> list[Utterance
             while start < end and (total > budget // 2 or turns[start].role != "user"):
                 total -= _size(turns[start])
                 start += 1
-    return turns[start:]
+    return alternating(turns[start:])
 
 
 def _size(turn: Utterance) -> int:

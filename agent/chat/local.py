@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from agent.chat.llama import SLOTS, Llama, Message
 from agent.chat.local_prompt import for_reply, preamble, so_far
-from agent.chat.manners import asks, has_just_asked, is_opener, is_safe_start, may_say
+from agent.chat.manners import asks, has_just_asked, is_a_murmur, is_opener, is_safe_start, may_say
 from agent.chat.model import ChatError, Prompt
 from agent.chat.persona import Persona
 from agent.lang import language
@@ -21,7 +21,7 @@ from oboete_memory.lang import Lang
 
 # DRY, "don't repeat yourself", bears on runs of words, and leaves a name free to be said again.
 _SAMPLING = {"temperature": 0.1, "top_k": 20, "dry_multiplier": 0.8, "dry_allowed_length": 3}
-_SECOND_TRY = _SAMPLING | {"temperature": 0.9}
+_SECOND_TRY = _SAMPLING | {"temperature": 0.6}
 _TRIES = 2
 _TOKENS_A_SENTENCE = 48
 _EXTRACTION_SLOT = SLOTS - 1
@@ -54,6 +54,8 @@ class LocalChat:
         invited = language(prompt.lang).talk.invites.search(plain(prompt.history[-1].text))
         if invited and prompt.profile.topics:  # The listener is sure to offer one of those.
             return
+        if is_a_murmur(prompt):  # The model would tell the user's story on, as its own.
+            return
         slot = self._take_slot(prompt)
         spoken = ""  # whole sentences
         sentences = refused = 0
@@ -62,6 +64,8 @@ class LocalChat:
             sentence = ""
             async with aclosing(self._sentence(prompt, slot, spoken, move, sampling)) as parts:
                 async for part in parts:
+                    if move == "ask" and not asks(part):  # "What a shame."
+                        break
                     if not may_say(sentence + part, prompt, spoken, begun=bool(sentence)):
                         break
                     sentence += part
@@ -151,7 +155,10 @@ def _next_move(prompt: Prompt, spoken: str, sentences: int) -> Move | None:
     talk, styles = language(prompt.lang).talk, prompt.profile.styles
     if not spoken:
         return "say"
-    if asks(spoken) or ("short" in styles and not is_opener(spoken)):
+    if asks(spoken):  # "The canoe?" only echoes.
+        is_echo = is_opener(spoken) and not talk.question.search(plain(spoken))
+        return "say" if is_echo and sentences < 2 else None
+    if "short" in styles and not is_opener(spoken):
         return None
     if "detailed" in styles:
         return "say" if sentences < 4 else None
@@ -160,7 +167,7 @@ def _next_move(prompt: Prompt, spoken: str, sentences: int) -> Move | None:
     turn = prompt.history[-1].text
     if talk.invites.search(plain(turn)) and talk.question_words:
         return "ask"
-    if "?" in turn or talk.question.search(plain(turn)):
+    if talk.is_question(turn):
         return "say" if is_opener(spoken) or not prompt.recalled else None
     if talk.question_words and not has_just_asked(prompt):
         return "ask"

@@ -1,5 +1,6 @@
 """What the embedded model is shown. It reads slowly, so only the end changes from turn to turn."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -17,15 +18,12 @@ LONGEST_TURN = 500  # bytes; of a longer one, the end is what wants an answer
 
 # With examples, or told that it is a companion, a small model answers everything with a pep talk.
 _ROLE = """\
-Roleplay as {name}, the user's AI best friend, in a casual phone chat. {manner} Reply in one or \
-two full sentences. Never lecture or give pep talks. {language} \
-Today is {now:%A} {now.day} {now:%B %Y}."""
-_CONCERN = "(I am having a very hard time. Be gentle, and do not joke.)"
-_STYLES = {
-    "casual": "(Be casual.)",
-    "polite": "(Be very polite.)",
-    "detailed": "(Answer in detail.)",
-}
+You are {name}, an AI, chatting on the phone with a friend. {manner} React to the last thing they \
+said, in one or two short sentences, and mention its details. If they ask something, answer it \
+directly. {language} Today is {now:%A} {now.day} {now:%B %Y}."""
+_CONCERN = "They are having a very hard time, so be gentle."
+_STYLES = {"casual": "Be casual.", "polite": "Be very polite.", "detailed": "Answer in detail."}
+_LAST_QUESTION = re.compile(r"(?<![^.!?。！？])[^.!?。！？]++[?？]$")
 
 
 def preamble(persona: Persona, lang: Lang, now: datetime) -> Message:
@@ -45,24 +43,41 @@ def for_reply(prompt: Prompt) -> list[Message]:
 
 
 def is_in_view(statement: str, prompt: Prompt) -> bool:
-    return any(statement in each.text for each in recent(prompt.history[:-1], WINDOW))
+    return any(
+        plain(statement) in plain(each.text) for each in _window(prompt.history[:-1], prompt.lang)
+    )
+
+
+def _window(history: Sequence[Utterance], lang: Lang) -> list[Utterance]:
+    """The user's story, without the model's reactions to it: shown those, it only varies them.
+
+    Its answers to questions stay, and so does a question that it has just asked.
+    """
+    talk = language(lang).talk
+    shown = [
+        replace(each, text=_written(each, lang))
+        for at, each in enumerate(history)
+        if each.role == "user" or (at and talk.is_question(history[at - 1].text))
+    ]
+    if shown and shown[-1].role == "user":
+        asked = _LAST_QUESTION.search(history[-1].text) if history[-1].role != "user" else None
+        shown.append(Utterance("assistant", asked[0].strip() if asked else talk.go_on))
+    return recent(shown, WINDOW)
 
 
 def _messages(prompt: Prompt, earlier: Sequence[Utterance], turn: str) -> list[Message]:
-    window = [replace(each, text=_written(each, prompt.lang)) for each in recent(earlier, WINDOW)]
+    window = _window(earlier, prompt.lang)
     # Even for no turn: llama.cpp would take a last answer for one that is to be carried on.
     turns = from_the_user(alternating([*window, Utterance("user", turn or "…")]))
-    return [
-        preamble(prompt.persona, prompt.lang, prompt.now),
-        *((each.role, each.text) for each in turns),
-    ]
+    _, role = preamble(prompt.persona, prompt.lang, prompt.now)
+    wishes = [_STYLES[style] for style in sorted(prompt.profile.styles) if style in _STYLES]
+    system = " ".join([role, *wishes, *[_CONCERN] * prompt.concerned])
+    return [("system", system), *((each.role, each.text) for each in turns)]
 
 
 def _notes(prompt: Prompt) -> list[str]:
     talk, turn = language(prompt.lang).talk, prompt.history[-1].text
-    notes = [_STYLES[style] for style in sorted(prompt.profile.styles) if style in _STYLES]
-    if prompt.concerned:
-        notes.append(_CONCERN)
+    notes = []
     if talk.asks_time.search(plain(turn)):
         notes.append(talk.lines["time"][0].format(now=prompt.now))
     if prompt.recalled:
@@ -76,5 +91,5 @@ def _written(utterance: Utterance, lang: Lang) -> str:
     text = utterance.text.removeprefix(talk.thinking).strip()  # Code said that.
     text = text.encode(errors="replace")[-LONGEST_TURN:].decode(errors="ignore")
     if text[-1:].isalnum():
-        text += "?" if talk.question.search(plain(text)) else "."
+        text += "?" if talk.is_question(text) else "."
     return text[:1].upper() + text[1:]

@@ -1,4 +1,4 @@
-"""What a small model may not say. It invents a life, parrots, repeats itself and interrogates."""
+"""What a small model may not say. It invents a life, repeats itself and interrogates."""
 
 import re
 
@@ -27,8 +27,6 @@ def may_say(sentence: str, prompt: Prompt, spoken: str, begun: bool) -> bool:
         return False  # Question after question is an interview.
     if not spoken and prompt.recalled:
         return True  # A fact that is asked for again is the same fact.
-    if not spoken and _parrots(sentence, prompt):
-        return False
     reach = _JUST_NOW if is_opener(sentence) else _REMEMBERED
     earlier = [*_earlier(prompt, reach), *_sentences(spoken)]
     return not any(fuzz.ratio(words, other) >= _SAME_SENTENCE for other in earlier)
@@ -55,13 +53,11 @@ def has_just_asked(prompt: Prompt) -> bool:
     return any(each.role == "assistant" and asks(each.text) for each in prompt.history[-2:])
 
 
-def _parrots(sentence: str, prompt: Prompt) -> bool:
-    """As "Groceries, huh?" After one of those, the model says little else."""
+def is_a_murmur(prompt: Prompt) -> bool:
+    """As "yeah" or "mm", unless that answers a question."""
     known, turn = language(prompt.lang), prompt.history[-1].text
-    if "?" in turn or known.talk.question.search(plain(turn)):
-        return False  # An answer may well be one of the question's own words.
-    stems = {term.stem for term in known.terms(sentence)}
-    return bool(stems) and stems <= {term.stem for term in known.terms(turn)}
+    has_matter = known.terms(turn) or known.talk.is_question(turn) or has_just_asked(prompt)
+    return not has_matter and len(turn.encode()) <= _OPENER
 
 
 def _earlier(prompt: Prompt, reach: int) -> list[str]:

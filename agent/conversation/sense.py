@@ -16,7 +16,6 @@ from agent.models.features import plain
 from agent.models.head import Head, Scores
 from agent.models.weights import Tensor
 from oboete_memory.lang import Lang
-from oboete_memory.text import folded
 
 HEAD = Path(__file__).with_name("cues.npz")
 DEADLINE = 1.0  # seconds
@@ -77,7 +76,7 @@ class Interpreter:
             before, after = text[: pivot.start()], text[pivot.end() :]
             if topical(language(lang).terms(after), lang) and self._closes(before, lang):
                 cue, rest = "closes", after
-        asks = is_question(text, lang)
+        asks = talk.is_question(text)
         # "Did I say" is in every such question, and says nothing of what it is about.
         if asks and (point := talk.asks_back.sub("", words).strip()) not in ("", words):
             meanings = self.embed_now([point])
@@ -103,12 +102,6 @@ class Interpreter:
             return self.embedder.embed([plain(text) for text in texts]) if self.embedder else None
         except Exception:  # Care meets the same fault in the same turn, and reports it.
             return None
-
-
-def is_question(text: str, lang: Lang) -> bool:
-    """Or a request, which wants an answer just the same."""
-    talk, words = language(lang).talk, plain(text)
-    return "?" in folded(text) or bool(talk.question.search(words) or talk.asks_back.search(words))
 
 
 def topical(terms: Sequence[Term], lang: Lang) -> list[Term]:

@@ -10,7 +10,7 @@ from agent.chat.model import Utterance
 from agent.conversation.corrections import find_correction, without_slips
 from agent.conversation.history import Exchange, History
 from agent.conversation.recall import recall
-from agent.conversation.sense import Interpreter, Sense, is_question, topical
+from agent.conversation.sense import Interpreter, Sense, topical
 from agent.conversation.subjects import Subject, subject_closed_by, touches
 from agent.lang import language
 from agent.models.features import plain
@@ -88,7 +88,7 @@ class Thread:
         await self.settled(besides=turn)
         text, recalled = self.as_meant(turn), tuple[str, ...]()
         statements = self._history.statements(besides=turn)
-        if not is_question(turn.text, self._lang):
+        if not language(self._lang).talk.is_question(turn.text):
             statements = statements[:-_IN_VIEW]
         if statements or self._may_close(turn):
             sense = await self.sense(turn)

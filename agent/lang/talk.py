@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.lang.care import Rule
+from agent.models.features import plain
+from oboete_memory.text import folded
 
 Sort = Literal["day", "month", "number", "name", "place", "colour"]
 Control = Literal["again", "slower", "faster", "louder", "quieter", "stop", "wait", "goodbye"]
@@ -31,7 +33,7 @@ class TalkWords(BaseModel):
     courtesies: Rule  # what may stand around one
     closes: Rule
     corrects: Rule
-    reports: Rule  # someone's words, which close nothing
+    reports: Rule  # someone's words or habits, or a courtesy, which close nothing
     reopens: Rule
     hints: dict[str, Rule]  # A word without which the head needs more evidence for that cue.
     question: Rule  # or a request, even with no question mark
@@ -49,4 +51,12 @@ class TalkWords(BaseModel):
     asks_time: Rule
     invites: Rule  # the companion to choose a subject
     thinking: str  # keeps a platform waiting while the embedded model is slow
+    go_on: str  # stands for a reaction that the embedded model is not shown
     lines: dict[str, list[str]]  # what code says
+
+    def is_question(self, text: str) -> bool:
+        """Or a request, which wants an answer just the same. It takes the text as written."""
+        words = plain(text)
+        return "?" in folded(text) or any(
+            rule.search(words) for rule in (self.question, self.asks_back)
+        )

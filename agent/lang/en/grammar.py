@@ -15,12 +15,22 @@ _SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)(?<!\bSt\.)(?<=[.
 _OPENERS = "|".join(
     [
         *sorted((classes.OPENERS | classes.LEAD_INS) - {"no", "now"}),
-        *("no(?=,| i| my| it)", "by the way", "you know", "i mean", "guess what", "sorry", "wait"),
+        *(
+            "no(?=,| i| my| it)",
+            "by the way",
+            "you know",
+            "you see",
+            "i mean",
+            "guess what",
+            "sorry",
+            "wait",
+        ),
     ]
 )
 _OPENING = re.compile(rf"^(?:(?:{_OPENERS})(?![\w'-])\W*)+", re.IGNORECASE)
 _TAG = re.compile(
-    r"(?:,? (?:by the way|you know|though|lol|haha|anyway)|, (?:right|honestly|actually))?\W*$"
+    r"(?:,? (?:by the way|you know|you see|though|lol|haha|anyway)"
+    r"|, (?:right|honestly|actually))?\W*$"
 )
 _AUXILIARY = "|".join(sorted(classes.AUXILIARIES - {"be", "been", "being", "had"}))
 _ASKING = re.compile(

@@ -81,12 +81,26 @@ async def test_the_first_sentence_comes_in_parts_unless_it_may_prove_false():
     assert await parts("I know how that feels, since my dog did it.") == []
 
 
-async def test_it_does_not_parrot_but_may_answer_in_the_questions_own_words():
+async def test_an_echo_is_no_whole_reply_and_an_exclamation_is_no_question():
     told = prompt("I sold the canoe.", styles=["short"])
-    assert (
-        await said(told, "The canoe?", "That frees up the garage.") == "That frees up the garage."
+    assert await said(told, "The canoe?", "That frees up the garage.") == (
+        "The canoe? That frees up the garage."
     )
-    assert await said(prompt("Canoe or kayak?", styles=["short"]), "The canoe.") == "The canoe."
+    first = "That frees up the garage."
+    assert await said(prompt("I sold the canoe."), first, "a relief.") == first
+
+
+async def test_a_murmur_is_left_to_the_listener_unless_it_answers_a_question():
+    assert await said(prompt("I sold it.", "That was quick.", "Yeah."), "It went well.") == ""
+    asked = prompt("I sold it.", "Was that hard?", "Yeah.", styles=["short"])
+    assert await said(asked, "Then it meant a lot to you.") == "Then it meant a lot to you."
+
+
+def test_it_is_shown_its_answers_and_its_last_question_but_no_reaction_to_copy():
+    talk = ["I ran.", "What a rush.", "how far is it", "Five miles.", "Oh.", "Wow. Did it hurt?"]
+    assert [text for _, text in for_reply(prompt(*talk, "A bit."))[1:]] == [
+        *("I ran. How far is it?", "Five miles.", "Oh.", "Did it hurt?", "A bit."),
+    ]
 
 
 async def test_the_saved_style_sets_the_length():
