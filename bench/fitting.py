@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.svm import SVC
 
-from agent.models.embedding import Embedder
-from agent.models.features import letters, plain
-from agent.models.head import likeness
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Embedder, Tensor
+from oboete_memory.learned.features import letters, plain
+from oboete_memory.learned.head import likeness
 
 _BATCH = 16
 

@@ -19,7 +19,6 @@ from agent.chat.persona import load_persona
 from agent.chat.remote import RemoteModel
 from agent.chat.vendor import Vendor
 from agent.lang import language
-from agent.models.embedding import Embedder
 from agent.models.library import Library
 from agent.settings import Settings
 from audio.worker import Worker
@@ -31,6 +30,7 @@ from oboete_memory.extract.extractor import (
 )
 from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Embedder
 
 VendorName = Literal["openai", "gemini"]
 

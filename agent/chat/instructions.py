@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agent.chat.history import recent
 from agent.chat.model import Prompt
 from agent.lang import language
-from agent.models.features import plain
+from oboete_memory.learned.features import plain
 
 _RULES = """\
 Your words are turned into speech. Write only what is to be said aloud: plain sentences, with no \

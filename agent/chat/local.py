@@ -15,9 +15,9 @@ from agent.chat.manners import asks, has_just_asked, is_a_murmur, is_opener, is_
 from agent.chat.model import ChatError, Prompt
 from agent.chat.persona import Persona
 from agent.lang import language
-from agent.models.features import plain
 from audio.lang import LANGUAGES
 from oboete_memory.lang import Lang
+from oboete_memory.learned.features import plain
 
 # DRY, "don't repeat yourself", bears on runs of words, and leaves a name free to be said again.
 _SAMPLING = {"temperature": 0.1, "top_k": 20, "dry_multiplier": 0.8, "dry_allowed_length": 3}

@@ -10,8 +10,8 @@ from agent.chat.llama import Message
 from agent.chat.model import Prompt, Utterance
 from agent.chat.persona import Persona
 from agent.lang import language
-from agent.models.features import plain
 from oboete_memory.lang import Lang
+from oboete_memory.learned.features import plain
 
 WINDOW = 1000  # bytes of recent turns, word for word. Each token of them slows every later one.
 LONGEST_TURN = 500  # bytes; of a longer one, the end is what wants an answer

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from agent.chat.model import Prompt
 from agent.lang import language
-from agent.models.features import plain
+from oboete_memory.learned.features import plain
 
 _SAME_SENTENCE = 85  # per cent of its letters
 _OPENER = 20  # bytes

@@ -9,8 +9,8 @@ from agent.conversation.history import Exchange
 from agent.conversation.sense import topical
 from agent.lang import language
 from agent.lang.talk import Term
-from agent.models.weights import Tensor
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Tensor
 
 REACH = 6  # statements back
 

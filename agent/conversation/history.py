@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from agent.chat.model import Utterance
 from agent.lang.talk import Term
-from agent.models.weights import Tensor
 from oboete_memory.dialogue import Turn
+from oboete_memory.learned.embedder import Tensor
 
 MOST_EXCHANGES = 2000  # some six hours of talk
 

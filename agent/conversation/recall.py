@@ -7,7 +7,7 @@ import numpy as np
 
 from agent.conversation.history import Exchange, stems_of
 from agent.conversation.sense import Sense
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Tensor
 
 MOST = 2
 LONGEST = 240  # characters of a statement

@@ -11,11 +11,10 @@ from typing import Literal, TypeVar, get_args
 
 from agent.lang import language
 from agent.lang.talk import Control, Sort, Term
-from agent.models.embedding import Embedder
-from agent.models.features import plain
-from agent.models.head import Head, Scores
-from agent.models.weights import Tensor
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Embedder, Tensor
+from oboete_memory.learned.features import plain
+from oboete_memory.learned.head import Head, Scores
 
 HEAD = Path(__file__).with_name("cues.npz")
 DEADLINE = 1.0  # seconds

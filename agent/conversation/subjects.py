@@ -7,8 +7,8 @@ from agent.conversation.history import Exchange
 from agent.conversation.sense import Interpreter, topical
 from agent.lang import language
 from agent.lang.talk import Term
-from agent.models.weights import Tensor
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Tensor
 
 _MOST_TERMS = 8
 _SAME_THING = 0.75  # the cosine between two words, such as dad and father

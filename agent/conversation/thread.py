@@ -13,9 +13,9 @@ from agent.conversation.recall import recall
 from agent.conversation.sense import Interpreter, Sense, topical
 from agent.conversation.subjects import Subject, subject_closed_by, touches
 from agent.lang import language
-from agent.models.features import plain
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
+from oboete_memory.learned.features import plain
 
 _IN_VIEW = 6  # statements that every model is shown anyway
 _ANSWERS_IN_VIEW = 100  # more than any is

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.lang.care import Rule
-from agent.models.features import plain
+from oboete_memory.learned.features import plain
 from oboete_memory.text import folded
 
 Sort = Literal["day", "month", "number", "name", "place", "colour"]

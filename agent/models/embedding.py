@@ -3,21 +3,15 @@
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Tensor
 
 EMBEDDING_MODEL = "multilingual-MiniLM"
 PIECES = "sentencepiece.bpe.model"
 _REMEMBERED = 4
 _MOST_TOKENS = 128  # what the model was trained on
-
-
-class Embedder(Protocol):
-    def embed(self, texts: Sequence[str]) -> Tensor:
-        """One row of length 1 for each text. This blocks."""
 
 
 class SentenceEmbedder:

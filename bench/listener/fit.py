@@ -17,10 +17,10 @@ from sklearn.linear_model import LogisticRegression
 
 from agent.chat.listener.kinds import FAMILY_OF, HEAD, features, verdict
 from agent.lang import language
-from agent.models.embedding import Embedder
-from agent.models.features import plain
 from bench.fitting import embed
 from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.learned.embedder import Embedder
+from oboete_memory.learned.features import plain
 from tests.support.rig import loader
 
 CASES = Path(__file__).with_name("cases")

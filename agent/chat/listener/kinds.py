@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.models.embedding import Embedder
-from agent.models.features import letters, plain
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Embedder, Tensor
+from oboete_memory.learned.features import letters, plain
 
 HEAD = Path(__file__).with_name("head.npz")
 

@@ -10,9 +10,9 @@ from agent.chat.listener.kinds import FAMILY_OF, Head, Odds, share, verdict
 from agent.chat.model import Prompt
 from agent.chat.persona import sayable_topics
 from agent.lang import language
-from agent.models.embedding import Embedder
-from agent.models.features import plain
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Embedder
+from oboete_memory.learned.features import plain
 
 _LONGEST = 400  # characters; of a longer turn, the end is what wants an answer
 _NEAR = 0.3  # the cosine from which a subject is too like a closed one to offer

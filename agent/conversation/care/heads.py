@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
-from agent.models.embedding import Embedder
-from agent.models.features import plain
-from agent.models.head import Head, Scores
+from oboete_memory.learned.embedder import Embedder
+from oboete_memory.learned.features import plain
+from oboete_memory.learned.head import Head, Scores
 
 Speaker = Literal["user", "model"]
 

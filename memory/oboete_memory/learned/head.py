@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.models.features import letters
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Tensor
+from oboete_memory.learned.features import letters
 
 Scores = dict[str, float]
 """For each question, near 1 for a clear yes and near -1 for a clear no."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agent.models.weights import Tensor
+from oboete_memory.learned.embedder import Tensor
 from oboete_memory.text import folded
 
 _BUCKETS = 16384
