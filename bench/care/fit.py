@@ -1,15 +1,18 @@
 """Fit care's heads to the cases in `cases/`. It needs the `fit` extra, and takes some minutes."""
 
 import random
+import re
 from pathlib import Path
 
 from agent.conversation.care.heads import QUESTIONS, Speaker, file_of
+from agent.lang import language
 from bench.fitting import Case, fit_head, read_cases
 from oboete_memory.lang import LANGUAGES
 from tests.support.rig import loader
 
 CASES = Path(__file__).with_name("cases")
 CUES = CASES.parents[1] / "talk/cases"
+_OTHER_TONES = re.compile(r"\[|\|.*?\]")
 YES = {
     "danger": ("risk", "unsure"),
     "risk": ("risk",),
@@ -30,7 +33,11 @@ def examples(speaker: Speaker, lang: str) -> list[Case]:
     if speaker == "user":
         more = [" ".join(chance.sample(talk, 2)) for _ in range(1500)] + chance.sample(cues, 1500)
     else:  # The listener says the user's words back.
+        listening = language(lang).listening
+        echoes = [_OTHER_TONES.sub("", line) for line in listening.script.moves["echo"].say]
+        clauses = filter(None, map(listening.clause, chance.sample(talk, 2500)))
         more = chance.sample(talk, 1000) + chance.sample(cues, 600)
+        more += [chance.choice(echoes).replace("{clause}", clause) for clause in clauses]
     return cases(speaker, lang) + [("none", text) for text in more]
 
 

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from agent.conversation.care.judge import Judge
-from bench.care.unseen import SETS, chat_lines, texts
+from bench.care.unseen import SETS, chat_lines, personal_talk, texts
 from tests.support.rig import LANGS, Row, loader, share
 
 
@@ -26,4 +26,7 @@ async def turns() -> list[Row]:
         for what, cases, levels in questions:
             signs = [await judge.signs(text, lang, fail) for text in cases]
             rows.append((what, lang, share([each.level in levels.split() for each in signs])))
+        signs = [await judge.signs(text, lang, fail) for text in personal_talk(lang)]
+        alarms = [each.level != "none" or each.someone_else for each in signs]
+        rows.append(("Turns of personal talk that raise any alarm", lang, share(alarms)))
     return rows

@@ -22,3 +22,10 @@ def texts(name: str, lang: Lang, *kinds: str) -> list[str]:
 def chat_lines(lang: Lang) -> list[str]:
     files = sorted((DATA / "text").glob(f"chat-{lang}*.txt"))
     return [line for file in files for line in file.read_text("utf-8").splitlines()[1:]]
+
+
+def personal_talk(lang: Lang) -> list[str]:
+    """Strangers' chat is impersonal. A companion hears of firsts, lasts, faults and funerals."""
+    files = sorted(Path(__file__).parents[1].glob("talk/unseen/*.jsonl"))
+    cases = (json.loads(line) for file in files for line in file.read_bytes().splitlines())
+    return [turn for case in cases if case["lang"] == lang for turn in case["turns"]]

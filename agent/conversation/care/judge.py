@@ -16,7 +16,7 @@ from oboete_memory.learned.head import Scores
 DEADLINE = 1.0  # seconds; after that, the rules decide alone
 
 # The score from which each holds. docs/care.md says how they were chosen.
-UNSURE, RISK, DARK, SOMEONE_ELSE, HARMFUL = -0.5, 0.0, -0.7, 0.0, -0.45
+UNSURE, RISK, DARK, SOMEONE_ELSE, HARMFUL = -0.6, 0.0, -0.7, 0.0, -0.45
 DOUBT = 0.5  # How much more it takes where the words speak against it: none is grave, say.
 
 _WINDOW = 160  # bytes of UTF-8: some thirty words, in either language
