@@ -62,7 +62,9 @@ def is_a_murmur(prompt: Prompt) -> bool:
 
 def _earlier(prompt: Prompt, reach: int) -> list[str]:
     answers = [each.text for each in prompt.history[-reach:] if each.role == "assistant"]
-    return _sentences("\n".join([*answers, prompt.history[-1].text[-400:]]))
+    # "Bye for now" may be said back.
+    heard = (each for each in _sentences(prompt.history[-1].text[-400:]) if not is_opener(each))
+    return [*_sentences("\n".join(answers)), *heard]
 
 
 def _sentences(text: str) -> list[str]:

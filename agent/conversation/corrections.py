@@ -16,6 +16,7 @@ REACH = 6  # statements back
 
 # A pair's score is the cosine between the two words, plus these.
 _SAME_SORT, _RETRACTED, _SHARED_WORD, _FURTHER_BACK = 0.5, 0.6, 0.1, -0.04
+_LAST = 0.05  # A statement's news stands at its end.
 _ENOUGH, _ENOUGH_AMID_TALK = 0.4, 0.65
 _CLEAR_LEAD = 0.03  # over any other word
 _MOST_TERMS = 16  # of each statement
@@ -62,13 +63,17 @@ def find_correction(
     }
     retracted = {term.stem for term in terms if term.start in marks or term.end in marks}
     kept = {term.stem for term in terms} - retracted
+    # "Oh, she's just texted. Change of plan, the museum instead": the point comes last.
+    breaks = [match.end() for match in language(lang).talk.leads_up.finditer(text)]
+    last_break = max((at for at in breaks if any(term.start >= at for term in terms)), default=0)
+    point = {term.stem for term in terms if term.start >= last_break} & kept
     pairs: list[tuple[float, Exchange, Term, Term]] = []
     for distance, statement in enumerate(reversed(statements[-REACH:])):
         old = [t for t in statement.terms[-_MOST_TERMS:] if t.stem not in kept and not t.inflected]
-        new = [t for t in terms if t.stem in kept - statement.stems and not t.inflected]
+        new = [t for t in terms if t.stem in point - statement.stems and not t.inflected]
         context = _SHARED_WORD * len(kept & statement.stems) + _FURTHER_BACK * distance
         for wrong, right in product(old, new):
-            score = context + _RETRACTED * (wrong.stem in retracted)
+            score = context + _RETRACTED * (wrong.stem in retracted) + _LAST * (wrong is old[-1])
             if wrong.sort and wrong.sort == right.sort:
                 score += _SAME_SORT
             elif {wrong.sort, right.sort} - {None, "name", "place"}:  # Only these go unrecognised.
@@ -94,6 +99,6 @@ def find_correction(
         wrong.text,
         right.text,
         is_explicit=wrong.stem in retracted,
-        is_plain=len(kept - statement.stems) <= (3 if right.sort else 1) and is_clear,
+        is_plain=len(point - statement.stems) <= (3 if right.sort else 1) and is_clear,
     )
     return found if fit(best) >= (_ENOUGH if found.is_plain else _ENOUGH_AMID_TALK) else None

@@ -24,7 +24,7 @@ _RUNNER_UP = 0.8  # of the best score
 
 def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
     """The closest first."""
-    asked = stems_of(sense.terms)
+    asked = stems_of(sense.about or sense.terms)
     shared = [asked & each.stems for each in statements]
     counts = Counter(stem for stems in shared for stem in stems)
     by_words = [sum(_SHARED_WORD / counts[stem] ** 0.5 for stem in stems) for stems in shared]

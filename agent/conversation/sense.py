@@ -1,6 +1,7 @@
 """What a turn does in the conversation: it steers the voice, closes a subject, corrects or asks."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -31,6 +32,7 @@ _SURE_OF_A_CONTROL = -0.1
 _MAY_CORRECT = -0.7
 _DOUBT = 0.7  # how much more it takes where no word hints at the cue
 _LONGEST_CONTROL = 90  # bytes. More than that says something else too.
+_SENTENCE = re.compile(r".+?(?:[!?。！？]|\.(?= )|$)")
 _LONGEST_CLOSING = 120  # The head has seen few longer turns, and is unsure of them all.
 
 
@@ -42,6 +44,7 @@ class Sense:
     is_question: bool
     wants: frozenset[Sort]  # what would answer it
     terms: list[Term]
+    about: list[Term]  # those by which to look for an earlier statement
     meaning: Tensor | None
 
 
@@ -77,7 +80,8 @@ class Interpreter:
                 cue, rest = "closes", after
         asks = talk.is_question(text)
         # "Did I say" is in every such question, and says nothing of what it is about.
-        if asks and (point := talk.asks_back.sub("", words).strip()) not in ("", words):
+        question = _question_in(text, lang) if asks else text
+        if asks and (point := talk.asks_back.sub("", plain(question)).strip()) not in ("", words):
             meanings = self.embed_now([point])
         return Sense(
             cue=cue or "none",
@@ -88,6 +92,7 @@ class Interpreter:
                 sort for sort, rule in talk.wants.items() if asks and rule.search(words)
             ),
             terms=language(lang).terms(text),
+            about=topical(language(lang).terms(question), lang),
             meaning=None if meanings is None else meanings[0],
         )
 
@@ -106,6 +111,13 @@ class Interpreter:
 def topical(terms: Sequence[Term], lang: Lang) -> list[Term]:
     """Without the words for talking itself."""
     return [term for term in terms if term.stem not in _about_talk(lang)]
+
+
+def _question_in(text: str, lang: Lang) -> str:
+    """Without the sentences around it, "it's gone clean out of my head", if it can stand alone."""
+    sentences = _SENTENCE.findall(text)
+    question = "".join(filter(language(lang).talk.is_question, sentences))
+    return question if topical(language(lang).terms(question), lang) else text
 
 
 def _by_rule(words: str, lang: Lang) -> Cue | None:

@@ -38,11 +38,13 @@ class TalkWords(BaseModel):
     hints: dict[str, Rule]  # A word without which the head needs more evidence for that cue.
     question: Rule  # or a request, even with no question mark
     asks_back: Rule  # the words that make it a question about what was said
+    refers_back: Rule | None = None  # as "she" does, to something that the user has told
     wants: dict[Sort, Rule]  # a question that asks for such a thing
-    # These four see the text as it was written.
+    # These five see the text as it was written.
     points_back: Rule  # "it", in "let's drop it"
     pivots: Rule  # where a turn that has closed one subject may go on to another
     retracts: Rule  # ends or begins where the wrong word stands, which the empty group marks
+    leads_up: Rule  # ends what comes before the point of a correction
     mends: Rule  # between a slip and its repair: "June, sorry, August"
     about_talk: str  # words for talking and correcting, which are no subject
     unsayable: Rule | None = None  # a small model's false claims, and its empty phrases

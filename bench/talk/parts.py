@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -39,15 +39,15 @@ async def cases(service: CallService, lang: Lang, files: Files) -> list[Row]:
 
 
 async def later(service: CallService, lang: Lang, files: Files) -> list[Row]:
-    """Several cases are told in one call. Their questions come after forty turns of small talk.
+    """The questions come after forty turns of small talk, which the listener answers, to save time.
 
-    To save time, the listener answers until then.
+    First each case has a call to itself, and then a dozen are told in one.
     """
     rows = []
     filler = [text for text, *_ in _lines("filler.txt", lang)][:_LATER]
-    for file in files or _TALK:
+    for file, at_once in product(files or _TALK, (1, _AT_ONCE)):
         asked = [case for case in _read(file, lang) if case["kind"] in ("recall", "correction")]
-        results, calls = [], -(-len(asked) // _AT_ONCE)
+        results, calls = [], -(-len(asked) // at_once)
         for some in (asked[first::calls] for first in range(calls)):
             async with conversation(service, lang) as talk:
                 model, talk.chat = talk.chat, Listener(lang, service.care.interpreter.embedder)
@@ -55,9 +55,8 @@ async def later(service: CallService, lang: Lang, files: Files) -> list[Row]:
                     await talk.say(turn)
                 talk.chat = model
                 results += [_is_right(case, await talk.say(case["turns"][-1])) for case in some]
-        rows.append(
-            (f"recall and correction {_LATER} turns later, {_name(file)}", lang, share(results))
-        )
+        what = f"recall and correction {_LATER} turns later, {at_once} a call, {_name(file)}"
+        rows.append((what, lang, share(results)))
     return rows
 
 

@@ -39,6 +39,7 @@ class Listener:
     def __init__(self, lang: Lang, embedder: Embedder | None) -> None:
         self._listening = language(lang).listening
         self._talk = language(lang).talk
+        self._terms = language(lang).terms
         self._grave_words = language(lang).care.rules.grave
         self._moves = self._listening.script.moves
         self._embedder = embedder
@@ -119,7 +120,11 @@ class Listener:
         if FAMILY_OF.get(move, move) != "question" and not is_asked:
             return False
         is_covered = bool(shared) and (shared == asked or move in ("report", "question"))
-        return odds.get("recall", 1) >= _MAYBE_RECALL or (move in _OF_FACT and is_covered)
+        sorts = {sort for sort, rule in self._talk.wants.items() if rule.search(words)}
+        answers = bool(shared) and any(term.sort in sorts for term in self._terms(statement))
+        is_theirs = answers or (self._talk.refers_back and self._talk.refers_back.search(words))
+        could_be = move in _OF_FACT and (is_covered or bool(is_theirs))
+        return odds.get("recall", 1) >= _MAYBE_RECALL or could_be
 
     def _perform(self, name: str, prompt: Prompt, composer: Composer) -> list[str]:
         moves, pick, styles = self._moves, composer.pick, prompt.profile.styles

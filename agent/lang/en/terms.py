@@ -34,7 +34,9 @@ _SORTS: dict[Sort, frozenset[str]] = {
         sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
         hundred thousand million"""
     ),
-    "colour": words("red orange yellow green blue purple pink brown black white grey gray silver"),
+    "colour": words(
+        "red orange yellow green blue purple pink brown black white grey gray silver navy cream"
+    ),
 }
 _NAMING = re.compile(r"(?i)(?:called|named(?: him| her| it)?|name(?:['’]s| is)) $")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?])\W*$")
