@@ -69,7 +69,9 @@ class Conversation:
         whereabouts: Whereabouts = UNKNOWN,
     ) -> AsyncIterator[Self]:
         conversation = cls(memory, care, user_id, lang, whereabouts)
-        opening = Dialogue.open(memory, user_id, lang, conversation.emit, conversation._forget)
+        opening = Dialogue.open(
+            memory, user_id, lang, conversation.emit, conversation._forget, whereabouts.zone
+        )
         async with opening as conversation.dialogue:
             try:
                 yield conversation

@@ -177,7 +177,8 @@ class CallService:
         def load_judge() -> None:
             try:
                 self.care.judge.scorer = self.loader.scorer(progress)
-                self.care.interpreter.embedder = self.loader.embedder(progress)
+                self.memory.embedder = self.loader.embedder(progress)
+                self.care.interpreter.embedder = self.memory.embedder
             except ModelError as error:
                 log.warning("Only the rules will look for signs of danger. %s", error)
 

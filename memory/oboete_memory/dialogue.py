@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from typing import Any, Self, TypeVar
 
 from oboete_memory.consent import erasing, terms
@@ -83,7 +83,9 @@ class Dialogue:
         lang: Lang,
         emit: Callable[[Event], None],
         forget_talk: Callable[[], None],
+        zone: tzinfo | None,
     ) -> None:
+        self._zone = zone
         self._memory = memory
         self._user = user_id
         self._lang: Lang = lang
@@ -108,11 +110,13 @@ class Dialogue:
         lang: Lang,
         emit: Callable[[Event], None] = lambda event: None,
         forget_talk: Callable[[], None] = lambda: None,
+        zone: tzinfo | None = None,
     ) -> AsyncIterator[Self]:
         """`emit` gets the user's memory events, whichever conversation or process caused them.
         `forget_talk` is called whenever they forget anything, and must clear the chat history.
+        `zone` is the user's, by which a plan is dated.
         """
-        dialogue = cls(memory, user_id, lang, emit, forget_talk)
+        dialogue = cls(memory, user_id, lang, emit, forget_talk, zone)
         unsubscribe = memory.subscribe(user_id, dialogue._on_change)
         try:
             dialogue._mirror(await memory.snapshot(user_id))
@@ -146,7 +150,7 @@ class Dialogue:
         return Profile.of(self._state.memory.saved, styles)
 
     async def read(self, turn_id: str, text: str, doubtful: bool = False) -> Turn:
-        reading = Reading(text, self._lang)
+        reading = self._memory.reading(text, self._lang, self._zone)
         turn = Turn(turn_id, reading, Meaning("talk"), 0, self._memory.now(), doubtful)
         meaning = await self._meaning(turn)
         turn.for_memory = claims(self._state, meaning.intent)

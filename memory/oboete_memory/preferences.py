@@ -1,7 +1,7 @@
 """The shapes that a wish takes on its way to being remembered."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 Status = Literal["pending", "accepted", "rejected", "expired"]
@@ -19,6 +19,7 @@ class Proposal:
     key: str
     value: str
     evidence: str
+    day: date | None = None  # of a plan
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Candidate:
     value: str
     evidence: str
     expires_at: datetime
+    day: date | None = None
 
 
 @dataclass(frozen=True)
@@ -44,3 +46,5 @@ class Preference:
     evidence: str
     candidate_id: str
     accepted_at: datetime
+    day: date | None = None
+    followed_up: bool = False  # The user has been asked how this plan went.

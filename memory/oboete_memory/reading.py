@@ -1,12 +1,14 @@
 """A turn's text, and what is worked out from it: each thing once, and off the event loop."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 from oboete_memory.extract.rules.wishes import Wish, read_wishes
 from oboete_memory.extract.sensitive import sensitive_category
 from oboete_memory.kinds import STYLE
 from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.learned.embedder import Embedder
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,9 @@ class Reading:
 
     text: str
     lang: Lang
+    now: datetime = field(default_factory=lambda: datetime.now().astimezone())  # in the user's zone
+    asked: bool = False  # The user has asked outright for it to be remembered.
+    embedder: Embedder | None = None  # Without one, rules alone read it.
 
     @cached_property
     def wishes(self) -> list[Wish]:

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
+from datetime import tzinfo
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,6 +18,7 @@ from oboete_memory.changes import Change, Subscriber, Subscribers, deliver
 from oboete_memory.extract.checks import judge
 from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
 from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Embedder
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.reading import Reading
 from oboete_memory.store import (
@@ -60,6 +62,7 @@ class Memory:
         deadline: float,
     ) -> None:
         self.now = clock
+        self.embedder: Embedder | None = None  # It may be given once it has loaded.
         self.accounts: Accounts = store
         self._store = store
         self._extractor = extractor
@@ -101,6 +104,10 @@ class Memory:
         """Hear of every user's events, without their words: for metrics and logs."""
         self._observers.append(observer)
 
+    def reading(self, text: str, lang: Lang, zone: tzinfo | None = None) -> Reading:
+        """With no zone, the user is taken to be in this machine's."""
+        return Reading(text, lang, self.now().astimezone(zone), embedder=self.embedder)
+
     def propose(
         self,
         user: str,
@@ -114,7 +121,7 @@ class Memory:
         """Start extraction. `refused` holds fingerprints, and may grow until extraction ends."""
         request = Request(user, request_id or uuid.uuid4().hex, turn_id)
         ahead = [task for task, owner in self._extractions.items() if owner == user]
-        turn = Reading(said, lang) if isinstance(said, str) else said
+        turn = said if isinstance(said, Reading) else self.reading(said, lang)
         task = asyncio.create_task(self._extract(request, turn, refused, ahead, provided))
         self._extractions[task] = user
         task.add_done_callback(self._extractions.pop)
