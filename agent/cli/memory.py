@@ -114,7 +114,7 @@ async def import_saved(
     # Anyone else is made by `oboete user add`, so an unknown name is a slip.
     async with open_store(db, user, create=user == OWNER or user.startswith("gateway:")) as store:
         reasons = await store.import_preferences(user, items)
-    results = [(item, reason) for (item, _), reason in zip(items, reasons, strict=True)]
+    results = [(item.proposal, reason) for item, reason in zip(items, reasons, strict=True)]
     if as_json:
         _print_lines(
             [

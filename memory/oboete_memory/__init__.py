@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from oboete_memory.preferences import Candidate, Preference
     from oboete_memory.profile import Profile
     from oboete_memory.service import Memory
-    from oboete_memory.store import StoreError
+    from oboete_memory.store import StoreError, Unkeepable
 
 __all__ = [
     "Candidate", "Dialogue", "Memory", "ModelExtractor", "Preference", "PreferenceExtractor",
-    "Profile", "Remark", "RuleExtractor", "StoreError", "Turn",
+    "Profile", "Remark", "RuleExtractor", "StoreError", "Turn", "Unkeepable",
 ]  # fmt: skip
 
 _HOMES = ("preferences", "store", "profile", "service", "dialogue", "extract.extractor")

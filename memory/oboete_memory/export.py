@@ -15,8 +15,11 @@ Format = Literal["json", "csv"]
 MEDIA_TYPES: dict[Format, str] = {"json": "application/json", "csv": "text/csv"}
 
 
-def as_record(preference: Preference) -> dict[str, str]:
-    return asdict(preference) | {"accepted_at": preference.accepted_at.isoformat()}
+def as_record(preference: Preference) -> dict[str, str | bool | None]:
+    return asdict(preference) | {
+        "accepted_at": preference.accepted_at.isoformat(),
+        "day": preference.day.isoformat() if preference.day else None,
+    }
 
 
 def export(preferences: Iterable[Preference], format: Format) -> bytes:
@@ -26,13 +29,17 @@ def export(preferences: Iterable[Preference], format: Format) -> bytes:
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
     writer.writerow(field.name for field in fields(Preference))
-    writer.writerows(map(_inert, record.values()) for record in records)
+    writer.writerows(map(_cell, record.values()) for record in records)
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads Japanese
 
 
 def revived(cell: str) -> str:
     """The words that a cell of a CSV export stands for."""
     return cell[1:] if cell.startswith("'") and _is_formula(cell) else cell
+
+
+def _cell(content: str | bool | None) -> str:
+    return json.dumps(content) if isinstance(content, bool) else _inert(content or "")
 
 
 def _inert(cell: str) -> str:

@@ -12,7 +12,7 @@ from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
 from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
 from oboete_memory.preferences import Proposal
-from oboete_memory.store import Discarded
+from oboete_memory.store import Approved, Discarded
 
 MAX_BYTES = 2 * 2**20  # some 7,000 preferences, which are written in one transaction
 
@@ -36,7 +36,7 @@ class BadExport(Exception):
     """Says where the file is wrong, and how."""
 
 
-def read_export(data: bytes, now: datetime) -> list[tuple[Proposal, datetime]]:
+def read_export(data: bytes, now: datetime) -> list[Approved]:
     """Each preference, checked as any proposal is, and when it was accepted. All, or BadExport."""
     if len(data) > MAX_BYTES:
         raise BadExport(f"it is larger than {MAX_BYTES // 2**20} MB")
@@ -107,7 +107,7 @@ def _name(field: str) -> str:
     return "_".join(field.lower().split())
 
 
-def _preference(record: object, now: datetime) -> tuple[Proposal, datetime]:
+def _preference(record: object, now: datetime) -> Approved:
     if not isinstance(record, dict):
         raise BadExport("it is not a JSON object")
     fields = {_name(name): content for name, content in record.items()}
@@ -117,7 +117,8 @@ def _preference(record: object, now: datetime) -> tuple[Proposal, datetime]:
     verdict = check(Item(key=key, value=value, evidence=evidence, sensitive=False), evidence)
     if isinstance(verdict, Discarded):
         raise BadExport(_REASONS.get(verdict.reason, verdict.reason))
-    return Proposal(verdict.key, verdict.value, evidence.strip()), _moment(accepted_at.strip(), now)
+    proposal = Proposal(verdict.key, verdict.value, evidence.strip())
+    return Approved(proposal, _moment(accepted_at.strip(), now))
 
 
 def _text(name: str, content: object) -> str:

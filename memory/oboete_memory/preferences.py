@@ -1,7 +1,7 @@
 """The shapes that a wish takes on its way to being remembered."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from typing import Literal
 
 Status = Literal["pending", "accepted", "rejected", "expired"]
@@ -10,6 +10,9 @@ OWNER = "owner"
 """The user that everything belongs to until other users are added."""
 
 CANDIDATE_LIFETIME = timedelta(minutes=10)
+
+PLAN_LIFETIME = timedelta(days=7)  # after its day
+_LAST_ZONE = timezone(timedelta(hours=-12))
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,8 @@ class Preference:
     accepted_at: datetime
     day: date | None = None
     followed_up: bool = False  # The user has been asked how this plan went.
+
+
+def earliest_day_kept(now: datetime) -> date:
+    """No user's zone is stored, so a plan stays until its week has ended everywhere on Earth."""
+    return now.astimezone(_LAST_ZONE).date() - PLAN_LIFETIME

@@ -58,12 +58,13 @@ def quote_without(item: Quoted, erased: Quoted) -> str:
 def _holds(quote: str, item: Quoted, erased: Quoted) -> bool:
     """Whether the quote speaks of `erased`, other than in the item's own value."""
     text, value = _folded(quote), _folded(erased.value)
-    own = [match.span() for match in re.finditer(re.escape(_folded(item.value)), text)]
     if (free := _is_free_text(erased)) or _find(erased, erased.evidence):
         pattern = re.escape(value) + "(?:e?s)?" if free else _cue(erased)
-        return any(
-            not any(start <= match.start() and match.end() <= end for start, end in own)
-            for match in _word(pattern).finditer(text)
+        if not (mentions := [match.span() for match in _word(pattern).finditer(text)]):
+            return False
+        own = [match.span() for match in re.finditer(re.escape(_folded(item.value)), text)]
+        return not all(
+            any(start <= first and last <= end for start, end in own) for first, last in mentions
         )
     # Nobody knows which of its words made the wish, so every part but the item's own may have.
     theirs = _folded(erased.evidence)

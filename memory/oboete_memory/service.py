@@ -19,7 +19,7 @@ from oboete_memory.extract.checks import judge
 from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Embedder
-from oboete_memory.preferences import Candidate, Preference
+from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.reading import Reading
 from oboete_memory.store import (
     Accounts,
@@ -32,11 +32,13 @@ from oboete_memory.store import (
     Store,
     StoredEvent,
     StoreError,
+    Unkeepable,
     utc_now,
 )
 from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.typed import checked
 
-__all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError"]
+__all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError", "Unkeepable"]
 
 log = logging.getLogger(__name__)
 
@@ -141,6 +143,42 @@ class Memory:
     async def reject(self, user: str, candidate_id: str) -> bool:
         return await self._write(user, self._store.reject, user, candidate_id)
 
+    async def add(
+        self, user: str, key: str, value: str, lang: Lang, zone: tzinfo | None = None
+    ) -> Saved:
+        """Save what the user typed. This, `edit` and `amend` raise Unkeepable, changing nothing."""
+        proposal = await self._check(key, value, lang, zone)
+
+        async def save() -> Saved:
+            self._by_button[user] = await self._store.add(user, proposal)
+            return self._by_button[user]
+
+        return await self._write(user, save)
+
+    async def edit(
+        self, user: str, preference_id: str, value: str, lang: Lang, zone: tzinfo | None = None
+    ) -> Saved | None:
+        """The old words are forgotten, and the id stays. None if it is not saved any more."""
+        saved = (await self.snapshot(user)).saved
+        if not (old := next((each for each in saved if each.id == preference_id), None)):
+            return None
+        proposal = await self._check(old.key, value, lang, zone, old)
+        return await self._write(user, self._store.edit, user, preference_id, proposal)
+
+    async def amend(
+        self, user: str, candidate_id: str, value: str, lang: Lang, zone: tzinfo | None = None
+    ) -> Candidate | None:
+        """A new pending candidate in the old one's place. None if that is not pending any more."""
+        pending = (await self.snapshot(user)).pending
+        if not (old := next((each for each in pending if each.candidate_id == candidate_id), None)):
+            return None
+        proposal = await self._check(old.key, value, lang, zone, old)
+        return await self._write(user, self._store.amend, user, candidate_id, proposal)
+
+    async def note_followed_up(self, user: str, preference_id: str) -> None:
+        """The user has been asked how this plan went."""
+        await self._write(user, self._store.note_followed_up, user, preference_id)
+
     async def note_ambiguous(self, user: str, candidate: Candidate) -> None:
         await self._write(user, self._store.record_ambiguous, user, candidate)
 
@@ -164,6 +202,16 @@ class Memory:
     async def refresh(self) -> None:
         """Expire what is overdue, and tell subscribers what other processes have done."""
         await self._write(None, self._store.sweep, patience=0)
+
+    async def _check(
+        self,
+        key: str,
+        value: str,
+        lang: Lang,
+        zone: tzinfo | None,
+        instead_of: Candidate | Preference | None = None,
+    ) -> Proposal:
+        return await asyncio.to_thread(checked, key, self.reading(value, lang, zone), instead_of)
 
     async def _extract(
         self,

@@ -8,6 +8,7 @@ import pytest
 from oboete_memory.export import as_record, export
 from oboete_memory.export_reader import MAX_BYTES, BadExport, read_export
 from oboete_memory.preferences import Preference, Proposal
+from oboete_memory.store import Approved
 
 NOW = datetime(2026, 3, 3, 8, 30, 15, 123456, UTC)
 ITEMS = [
@@ -70,7 +71,7 @@ def saved_again(**dialect):
     ids=["json", "csv", "lines", "semicolons", "tabs"],
 )
 def test_an_export_reads_back_as_it_was(data):
-    assert read_export(data, NOW) == [(item, NOW) for item in ITEMS]
+    assert read_export(data, NOW) == [Approved(item, NOW) for item in ITEMS]
 
 
 @pytest.mark.parametrize("data", [export([], "json"), export([], "csv")])
@@ -81,7 +82,10 @@ def test_an_export_of_nothing_reads_back_as_nothing(data):
 def test_a_row_may_be_typed_by_hand():
     data = f"{HEADING}Response_Style, Short, be brief, 2026-01-31 09:30".encode()
     assert read_export(data, NOW) == [
-        (Proposal("response_style", "short", "be brief"), datetime(2026, 1, 31, 9, 30).astimezone())
+        Approved(
+            Proposal("response_style", "short", "be brief"),
+            datetime(2026, 1, 31, 9, 30).astimezone(),
+        )
     ]
 
 

@@ -66,8 +66,8 @@ def committed(state: State, saved: Saved | None) -> Step:
     state = replace(state, saving=False)
     if not saved:
         return _ask_about_newest(state)
-    displaced = (saved.displaced,) if saved.displaced else ()
-    return erasing.may_undo(state, saved), (SpeechAct("saved", (saved.preference,), displaced),)
+    act = SpeechAct("saved", (saved.preference,), saved.displaced)
+    return erasing.may_undo(state, saved), (act,)
 
 
 def _accept(state: State, _: Meaning) -> Step:

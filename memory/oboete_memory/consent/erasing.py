@@ -109,8 +109,7 @@ def undo(state: State, edit: Edit) -> Step:
 def may_undo(state: State, saved: Saved) -> State:
     if saved.preference.candidate_id not in {each.candidate_id for each in state.memory.saved}:
         return state
-    displaced = (saved.displaced,) if saved.displaced else ()
-    edit = Edit((saved.preference,), displaced, state.memory.forgettings, is_a_save=True)
+    edit = Edit((saved.preference,), saved.displaced, state.memory.forgettings, is_a_save=True)
     return replace(state, undoable=edit, last_edit="save")
 
 

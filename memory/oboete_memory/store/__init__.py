@@ -36,12 +36,20 @@ class UserError(ValueError):
     """Not a name that a user can have. The message says why."""
 
 
+class Unkeepable(ValueError):
+    """What the user typed was not kept. `reason` is one of the checks', or already_saved."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
 @dataclass(frozen=True)
 class Snapshot:
     pending: tuple[Candidate, ...] = ()  # oldest first
     saved: tuple[Preference, ...] = ()  # newest first
     paused: bool = False
-    forgettings: int = 0  # rises with every forget and undo, in any process
+    forgettings: int = 0  # rises with every forget, edit and undo, in any process
     enrolled: bool = field(default=False, compare=False)  # False again once the user is removed
 
 
@@ -50,7 +58,7 @@ class Saved:
     """The receipt for an acceptance, and the only remaining copy of what it displaced."""
 
     preference: Preference
-    displaced: Preference | None
+    displaced: tuple[Preference, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,17 @@ class Edit:
         """Whether nothing since has overtaken it, as forgetting everything would."""
         if not self.added:
             return memory.forgettings == self.forgettings
-        return {each.id for each in self.added} <= {each.id for each in memory.saved}
+        saved = {each.candidate_id for each in memory.saved}  # An edit keeps only the `id`.
+        return all(each.candidate_id in saved for each in self.added)
+
+
+@dataclass(frozen=True)
+class Approved:
+    """A preference as an export tells of it."""
+
+    proposal: Proposal
+    at: datetime
+    followed_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -173,6 +191,17 @@ class Store(Accounts, Protocol):
 
     async def reject(self, user: str, candidate_id: str) -> bool: ...
 
+    async def add(self, user: str, proposal: Proposal) -> Saved:
+        """Save what the user typed. This, `edit` and `amend` raise Unkeepable if it is saved."""
+
+    async def edit(self, user: str, preference_id: str, proposal: Proposal) -> Saved | None:
+        """Forget a preference's words, and save these under its id. None if it is gone."""
+
+    async def amend(self, user: str, candidate_id: str, proposal: Proposal) -> Candidate | None:
+        """Expire a candidate, and put a new one in its place. None if it is not pending."""
+
+    async def note_followed_up(self, user: str, preference_id: str) -> None: ...
+
     async def undo(self, user: str, edit: Edit) -> bool:
         """Forget what it added and restore what it erased. False if a later change rules it out."""
 
@@ -194,7 +223,7 @@ class Store(Accounts, Protocol):
         """What has happened since the last call that succeeded."""
 
     async def sweep(self) -> None:
-        """Expire overdue candidates, and drop old events."""
+        """Expire overdue candidates, erase plans whose week is over, and drop old events."""
 
     async def scrub(self, patience: float) -> bool:
         """Remove erased words from the disk. False if that is still owed after so many seconds."""
@@ -202,7 +231,5 @@ class Store(Accounts, Protocol):
     async def backup(self, path: Path) -> None:
         """Write a private copy to a new file, without the words of pending candidates."""
 
-    async def import_preferences(
-        self, user: str, items: Sequence[tuple[Proposal, datetime]]
-    ) -> list[str | None]:
-        """Save what was approved at those times. For each, None or the reason why it was not."""
+    async def import_preferences(self, user: str, items: Sequence[Approved]) -> list[str | None]:
+        """Save them, displacing nothing. For each, None or the reason why it was not saved."""

@@ -1,7 +1,8 @@
 """Whether a checked proposal is news, given what is saved, pending and refused."""
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable
 from typing import TypeVar
 
 from oboete_memory.kinds import KINDS
@@ -11,22 +12,24 @@ from oboete_memory.text import folded
 
 MAX_PENDING = 50
 
+Wish = Proposal | Candidate | Preference
+
 _Held = TypeVar("_Held", Candidate, Preference)
 
 
 def fingerprint(key: str, value: str) -> bytes:
     """Recognises a wish, whatever its case, width or spacing, without holding its words."""
-    return hashlib.sha256(f"{key}:{''.join(folded(value).split())}".encode()).digest()
+    return hashlib.sha256(f"{key}:{_spelling(value)}".encode()).digest()
 
 
-def twin(wish: Proposal | Preference, among: Iterable[_Held]) -> _Held | None:
-    wanted = fingerprint(wish.key, wish.value)
-    return next((held for held in among if fingerprint(held.key, held.value) == wanted), None)
+def twin(wish: Wish, among: Iterable[_Held]) -> _Held | None:
+    """What says the same already, in these or like words."""
+    return next((held for held in among if _repeats(wish, held)), None)
 
 
-def contradicted(wish: Proposal | Candidate | Preference, among: Iterable[_Held]) -> list[_Held]:
-    values = KINDS[wish.key].rivals(wish.value)
-    return [held for held in among if held.key == wish.key and held.value in values]
+def contradicted(wish: Wish, among: Iterable[_Held]) -> list[_Held]:
+    """All that saving the wish would displace."""
+    return [held for held in among if _contradicts(wish, held) and not _repeats(wish, held)]
 
 
 def objection(proposal: Proposal, snapshot: Snapshot, refused: Collection[bytes]) -> str | None:
@@ -40,3 +43,49 @@ def objection(proposal: Proposal, snapshot: Snapshot, refused: Collection[bytes]
     if len(snapshot.pending) >= MAX_PENDING:
         return "too_many_pending"
     return None
+
+
+class Shelf:
+    """Saved preferences, filed so that one that comes back meets only those it could clash with.
+
+    Facts are compared by their spelling alone. What an undo or an import brings back was approved
+    as it is, and may well have stood beside a fact that resembles it.
+    """
+
+    def __init__(self, saved: Iterable[Preference]) -> None:
+        self._by_subject: defaultdict[Hashable, list[Preference]] = defaultdict(list)
+        for preference in saved:
+            self.add(preference)
+
+    def add(self, preference: Preference) -> None:
+        self._by_subject[_subject(preference)].append(preference)
+
+    def objection(self, wish: Wish) -> str | None:
+        near = self._by_subject[_subject(wish)]
+        if twin(wish, near):
+            return "already_saved"
+        return "contradicts_saved" if contradicted(wish, near) else None
+
+
+def _subject(wish: Wish) -> Hashable:
+    kind = KINDS[wish.key]
+    if kind.choices or kind.only_one:
+        return kind.key
+    return frozenset({kind.key, kind.opposite}), _spelling(wish.value), wish.day
+
+
+def _repeats(wish: Wish, held: Wish) -> bool:
+    if (wish.key, wish.day) != (held.key, held.day):
+        return False
+    return _spelling(wish.value) == _spelling(held.value)
+
+
+def _contradicts(wish: Wish, held: Wish) -> bool:
+    kind = KINDS[wish.key]
+    if held.key != kind.key:
+        return held.key == kind.opposite and _spelling(wish.value) == _spelling(held.value)
+    return kind.only_one or held.value in kind.rivals(wish.value)
+
+
+def _spelling(value: str) -> str:
+    return "".join(folded(value).split())

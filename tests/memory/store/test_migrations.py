@@ -16,6 +16,7 @@ from tests.support.data import TESTS
 from tests.support.stores import on_disk
 
 FORMAT_1 = TESTS / "fixtures" / "format-1.sqlite3"
+ADDED = {"day": None, "followed_up": 0}
 TABLES = ("users", "preference_candidates", "accepted_preferences", "events")
 
 
@@ -32,7 +33,10 @@ def contents(path):
     with closing(sqlite3.connect(path)) as db:
         db.row_factory = sqlite3.Row
         return {
-            table: [dict(row) | {"padding": None} for row in db.execute(f"SELECT * FROM {table}")]
+            table: [
+                ADDED | dict(row) | {"padding": None}
+                for row in db.execute(f"SELECT * FROM {table}")
+            ]
             for table in TABLES
         }
 

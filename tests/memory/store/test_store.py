@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from oboete_memory.preferences import OWNER, Proposal
-from oboete_memory.store import Edit, Outcome, Snapshot, StoreError
+from oboete_memory.store import Approved, Edit, Outcome, Snapshot, StoreError
 from oboete_memory.store.admission import MAX_PENDING, fingerprint
 from oboete_memory.store.sqlite import SqliteStore
 from tests.support.stores import admit, on_disk, pend, save
@@ -26,7 +26,7 @@ async def saved_values(store, user=OWNER):
 
 
 def edit_of(saved):
-    return Edit((saved.preference,), (saved.displaced,) if saved.displaced else (), 0)
+    return Edit((saved.preference,), saved.displaced, 0)
 
 
 async def last_reason(store):
@@ -60,11 +60,12 @@ async def test_an_overdue_candidate_cannot_be_accepted_before_the_sweep(store, c
         "UPDATE preference_candidates SET status = 'accepted', decided_at = expires_at"
         " WHERE status = 'pending'",
         "REPLACE INTO preference_candidates SELECT candidate_id, user_id, request_id,"
-        " source_turn_id, key, 'x', 'x', 'pending', expires_at, NULL FROM preference_candidates",
+        " source_turn_id, key, 'x', 'x', 'pending', expires_at, NULL, NULL"
+        " FROM preference_candidates",
         "INSERT INTO accepted_preferences SELECT 'id', user_id, key, 'x', 'x', candidate_id,"
-        " expires_at FROM preference_candidates WHERE status = 'pending'",
+        " expires_at, NULL, 0 FROM preference_candidates WHERE status = 'pending'",
         "INSERT INTO preference_candidates SELECT 'twin', user_id, request_id, source_turn_id, key,"
-        " proposed_value, evidence, status, expires_at, NULL FROM preference_candidates"
+        " proposed_value, evidence, status, expires_at, NULL, NULL FROM preference_candidates"
         " WHERE status = 'pending'",
     ],
 )
@@ -80,7 +81,7 @@ async def test_a_rival_displaces_and_undo_restores(store):
     short = await save(store, "short", STYLE)
     await save(store, "casual", STYLE)
     detailed = await save(store, "detailed", STYLE)
-    assert detailed.displaced == short.preference
+    assert detailed.displaced == (short.preference,)
     assert await saved_values(store) == ["detailed", "casual"]
     await pend(store, "short", STYLE)
     assert await store.undo(OWNER, edit_of(detailed))
@@ -230,7 +231,7 @@ async def test_erasing_costs_no_more_in_a_file_with_a_long_past(store, shell):
         """
         WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
         INSERT INTO preference_candidates
-        SELECT i, 'owner', i, i, 'favorite_topic', NULL, NULL, 'rejected', '2020', NULL FROM n;
+        SELECT i, 'owner', i, i, 'plan', NULL, NULL, 'rejected', '2020', NULL, NULL FROM n;
         INSERT INTO events (event, at, user_id)
         SELECT 'candidate_rejected', '2999-01-01', user_id FROM preference_candidates;
         """
@@ -336,7 +337,7 @@ async def test_an_import_adds_but_never_displaces(store, clock):
     topic, then = "favorite_topic", clock().replace(year=2020, microsecond=0)
     wishes = [(topic, "jazz"), (topic, "JAZZ"), (STYLE, "detailed"), (STYLE, "casual")]
     wishes += [(STYLE, "polite")]
-    items = [(Proposal(key, value, f"I like {value}"), then) for key, value in wishes]
+    items = [Approved(Proposal(key, value, f"I like {value}"), then) for key, value in wishes]
     assert await store.import_preferences(OWNER, items) == [
         None,
         "already_saved",

@@ -9,10 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from oboete_memory.kinds import KINDS
-from oboete_memory.preferences import CANDIDATE_LIFETIME, Candidate, Preference, Proposal
+from oboete_memory.preferences import (
+    CANDIDATE_LIFETIME,
+    Candidate,
+    Preference,
+    Proposal,
+    earliest_day_kept,
+)
 from oboete_memory.quotes import quote_without
 from oboete_memory.store import (
+    Approved,
     Clock,
     Discarded,
     Edit,
@@ -23,9 +29,10 @@ from oboete_memory.store import (
     Snapshot,
     StoredEvent,
     StoreError,
+    Unkeepable,
     utc_now,
 )
-from oboete_memory.store.admission import contradicted, fingerprint, objection, twin
+from oboete_memory.store.admission import Shelf, contradicted, objection, twin
 from oboete_memory.store.sqlite.accounts import SqliteAccounts
 from oboete_memory.store.sqlite.connection import refusal, translated
 from oboete_memory.store.sqlite.event_log import EventLog
@@ -106,25 +113,48 @@ class SqliteStore(SqliteAccounts):
         self, request: Request, proposal: Proposal, refused: Collection[bytes]
     ) -> str | None:
         user = request.user_id
-        for outdated in contradicted(proposal, await self._tables.pending(user)):
-            await self._tables.decide(user, outdated.candidate_id, "expired", "contradicted")
+        await self._expire_contradicted(user, proposal)
         if reason := objection(proposal, await self._tables.snapshot(user), refused):
             await self._log.add_for_request(request, "candidate_discarded", reason)
         else:
             await self._tables.add_candidate(request, proposal)
         return reason
 
+    async def _expire_contradicted(self, user: str, newer: Proposal) -> None:
+        for outdated in contradicted(newer, await self._tables.pending(user)):
+            await self._tables.decide(user, outdated.candidate_id, "expired", "contradicted")
+
     async def accept(self, user: str, candidate_id: str) -> Saved | None:
         async with self._file.writing():
             if not (candidate := await self._tables.find_pending(user, candidate_id)):
                 return None
             await self._tables.decide(user, candidate_id, "accepted")
-            displaced = next(iter(contradicted(candidate, await self._tables.saved(user))), None)
-            if displaced:
-                await self._tables.erase(user, displaced)
-                candidate = replace(candidate, evidence=quote_without(candidate, displaced))
-            preference = await self._tables.save(user, candidate_id, candidate, self._clock())
-            return Saved(preference, displaced)
+            return await self._save(user, candidate_id, candidate)
+
+    async def _save(
+        self,
+        user: str,
+        candidate_id: str,
+        wish: Candidate | Proposal,
+        preference_id: str | None = None,
+    ) -> Saved:
+        displaced = tuple(contradicted(wish, await self._tables.saved(user)))
+        preference = await self._tables.save(user, candidate_id, wish, self._clock(), preference_id)
+        for each in displaced:
+            await self._tables.erase(user, each)
+            preference = replace(preference, evidence=quote_without(preference, each))
+        await self._expire_overtaken(user, [preference])
+        return Saved(preference, displaced)
+
+    async def _expire_overtaken(self, user: str, newly_saved: Sequence[Preference]) -> None:
+        """A candidate may have been read out already. It must not come to displace more than
+        the read-out named, so it gives way to whatever is saved while it waits.
+        """
+        for candidate in await self._tables.pending(user):
+            if twin(candidate, newly_saved):
+                await self._tables.decide(user, candidate.candidate_id, "expired", "already_saved")
+            elif contradicted(candidate, newly_saved):
+                await self._tables.decide(user, candidate.candidate_id, "expired", "contradicted")
 
     async def reject(self, user: str, candidate_id: str) -> bool:
         async with self._file.writing():
@@ -133,17 +163,81 @@ class SqliteStore(SqliteAccounts):
             await self._tables.decide(user, candidate_id, "rejected")
             return True
 
+    # What the user types
+
+    async def add(self, user: str, proposal: Proposal) -> Saved:
+        async with self._file.writing():
+            await self._tables.enrol(user)
+            return await self._save_typed(user, proposal)
+
+    async def edit(self, user: str, preference_id: str, proposal: Proposal) -> Saved | None:
+        async with self._file.writing():
+            if not (old := await self._tables.find_saved(user, preference_id)):
+                return None
+            if (proposal.value, proposal.day) == (old.value, old.day):
+                return Saved(old)
+            await self._tables.forget(user, old, "edited")
+            saved = await self._save_typed(user, proposal, old.id)
+            if not (old.followed_up and proposal.day == old.day):
+                return saved
+            await self._tables.note_followed_up(user, old.id)
+            return replace(saved, preference=replace(saved.preference, followed_up=True))
+
+    async def amend(self, user: str, candidate_id: str, proposal: Proposal) -> Candidate | None:
+        async with self._file.writing():
+            if not (old := await self._tables.find_pending(user, candidate_id)):
+                return None
+            await self._refuse_if_saved(user, proposal)
+            await self._tables.decide(user, candidate_id, "expired", "amended")
+            while same := twin(proposal, await self._tables.pending(user)):
+                await self._tables.decide(user, same.candidate_id, "expired", "amended")
+            await self._expire_contradicted(user, proposal)
+            request = Request(user, old.request_id, old.source_turn_id)
+            new_id = await self._tables.add_candidate(request, proposal)
+            return await self._tables.find_pending(user, new_id)
+
+    async def _save_typed(
+        self, user: str, proposal: Proposal, preference_id: str | None = None
+    ) -> Saved:
+        await self._refuse_if_saved(user, proposal)
+        await self._expire_contradicted(user, proposal)
+        candidate_id = await self._add_accepted(user, proposal, "typed", "typed")
+        return await self._save(user, candidate_id, proposal, preference_id)
+
+    async def _refuse_if_saved(self, user: str, proposal: Proposal) -> None:
+        if twin(proposal, await self._tables.saved(user)):
+            raise Unkeepable("already_saved")
+
+    async def _add_accepted(self, user: str, proposal: Proposal, turn_id: str, why: str) -> str:
+        """The database saves nothing without an accepted candidate. Returns that one's id."""
+        request = Request(user, uuid.uuid4().hex, turn_id)
+        candidate_id = await self._tables.add_candidate(request, proposal)
+        await self._tables.decide(user, candidate_id, "accepted", why)
+        return candidate_id
+
+    # Time
+
+    async def note_followed_up(self, user: str, preference_id: str) -> None:
+        async with self._file.writing():
+            await self._tables.note_followed_up(user, preference_id)
+
     async def sweep(self) -> None:
         # The write follows a read, so an idle store never takes the file's write lock.
         async with self._file.reading():
-            if not (await self._tables.overdue() or await self._log.has_old()):
+            if not (
+                await self._tables.overdue(self._clock())
+                or await self._tables.past_plans()
+                or await self._log.has_old()
+            ):
                 return
         async with self._file.writing():
             await self._log.drop_old()
-            await self._expire_overdue()
+            await self._expire_overdue(self._clock())
+            for user, plan in await self._tables.past_plans():
+                await self._tables.drop_plan(user, plan)
 
-    async def _expire_overdue(self) -> None:
-        for user, candidate_id in await self._tables.overdue():
+    async def _expire_overdue(self, by: datetime) -> None:
+        for user, candidate_id in await self._tables.overdue(by):
             await self._tables.decide(user, candidate_id, "expired", "timeout")
 
     # Forgetting
@@ -152,22 +246,19 @@ class SqliteStore(SqliteAccounts):
         async with self._file.writing():
             now = await self._tables.snapshot(user)
             added = [each for each in now.saved if each.id in {p.id for p in edit.added}]
-            others = [each for each in now.saved if each not in added]
-            if not edit.stands(now) or any(
-                twin(each, others) or contradicted(each, others) for each in edit.erased
-            ):
+            others = Shelf(each for each in now.saved if each not in added)
+            if not edit.stands(now) or any(map(others.objection, edit.erased)):
                 return False
             for preference in edit.erased:
                 await self._tables.add_preference(user, preference)
             for preference in added:
                 await self._tables.forget(user, preference)
-            await self._expire_moot(user)
+            await self._expire_overtaken(user, edit.erased)
             return True
 
     async def forget(self, user: str, preference_id: str) -> Preference | None:
         async with self._file.writing():
-            found = next((p for p in await self._tables.saved(user) if p.id == preference_id), None)
-            if found:
+            if found := await self._tables.find_saved(user, preference_id):
                 await self._tables.forget(user, found)
             return found
 
@@ -177,7 +268,7 @@ class SqliteStore(SqliteAccounts):
             await self._tables.forget_all(user)
             for candidate in snapshot.pending:
                 await self._tables.decide(user, candidate.candidate_id, "expired", "withdrawn")
-            await self._expire_overdue()
+            await self._expire_overdue(self._clock())
             return snapshot.saved
 
     async def forget_talk(self, user: str) -> None:
@@ -225,45 +316,31 @@ class SqliteStore(SqliteAccounts):
             draft = Path(scratch, path.name)
             draft.touch(mode=0o600)
             await self._file.copy_to(draft)
-            # Nothing would expire the copy's candidates, so it is opened as if their time were up.
-            later = self._clock() + CANDIDATE_LIFETIME
-            async with self.open(draft, clock=lambda: later) as copy:
+            async with self.open(draft, clock=self._clock) as copy:
+                async with copy._file.writing():  # Nothing else would expire its candidates.
+                    await copy._expire_overdue(self._clock() + CANDIDATE_LIFETIME)
                 if not await copy.scrub(patience=0):
                     raise refusal(path, "full")
             draft.rename(path)
 
-    async def import_preferences(
-        self, user: str, items: Sequence[tuple[Proposal, datetime]]
-    ) -> list[str | None]:
+    async def import_preferences(self, user: str, items: Sequence[Approved]) -> list[str | None]:
         reasons: list[str | None] = []
         async with self._file.writing():
             await self._tables.enrol(user)
-            before = await self._tables.snapshot(user)
-            kept = {fingerprint(each.key, each.value) for each in before.saved}
-            choices = [each for each in before.saved if KINDS[each.key].choices]
-            for proposal, accepted_at in items:
-                if (mark := fingerprint(proposal.key, proposal.value)) in kept:
-                    reasons.append("already_saved")
-                elif contradicted(proposal, choices):
-                    reasons.append("contradicts_saved")
-                else:
-                    reasons.append(None)
-                    kept.add(mark)
-                    saved = await self._import(user, proposal, accepted_at)
-                    if KINDS[saved.key].choices:
-                        choices.append(saved)
-            await self._expire_moot(user)
+            shelf, imported = Shelf(await self._tables.saved(user)), []
+            for item in items:
+                day = item.proposal.day
+                past = day and day < earliest_day_kept(self._clock())
+                reasons.append("past" if past else shelf.objection(item.proposal))
+                if not reasons[-1]:
+                    imported.append(await self._import(user, item))
+                    shelf.add(imported[-1])
+            await self._expire_overtaken(user, imported)
         return reasons
 
-    async def _import(self, user: str, proposal: Proposal, accepted_at: datetime) -> Preference:
-        request = Request(user, uuid.uuid4().hex, "import")
-        candidate_id = await self._tables.add_candidate(request, proposal)
-        await self._tables.decide(user, candidate_id, "accepted", "imported")
-        return await self._tables.save(user, candidate_id, proposal, accepted_at)
-
-    async def _expire_moot(self, user: str) -> None:
-        snapshot = await self._tables.snapshot(user)
-        saved = {fingerprint(each.key, each.value) for each in snapshot.saved}
-        for candidate in snapshot.pending:
-            if fingerprint(candidate.key, candidate.value) in saved:
-                await self._tables.decide(user, candidate.candidate_id, "expired", "already_saved")
+    async def _import(self, user: str, item: Approved) -> Preference:
+        candidate_id = await self._add_accepted(user, item.proposal, "import", "imported")
+        preference = await self._tables.save(user, candidate_id, item.proposal, item.at)
+        if item.followed_up:
+            await self._tables.note_followed_up(user, preference.id)
+        return preference

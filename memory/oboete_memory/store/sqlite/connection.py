@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import aiosqlite
@@ -41,8 +41,9 @@ _EXPLANATIONS = {
 # At DEBUG, aiosqlite logs each statement's parameters, which are the user's words.
 logging.getLogger("aiosqlite").setLevel(logging.INFO)
 
-# Columns declared as UTC_TEXT come back as datetimes.
+# Columns declared as UTC_TEXT come back as datetimes, and DAY_TEXT as dates.
 sqlite3.register_converter("UTC_TEXT", lambda text: datetime.fromisoformat(text.decode()))
+sqlite3.register_converter("DAY_TEXT", lambda text: date.fromisoformat(text.decode()))
 
 
 def stamp(moment: datetime) -> str:

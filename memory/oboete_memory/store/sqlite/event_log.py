@@ -56,17 +56,15 @@ class EventLog:
             candidate_id,
         )
 
-    async def add_for_forgetting(self, user: str, preference_id: str | None) -> None:
-        """For one preference, or with None for each."""
+    async def add_for_forgetting_all(self, user: str) -> None:
         await self._run(
             f"INSERT INTO events ({_COLUMNS})"
             " SELECT 'preference_forgotten', ?, c.user_id, candidate_id, request_id,"
             " source_turn_id, c.key, NULL"
             " FROM accepted_preferences AS p JOIN preference_candidates AS c USING (candidate_id)"
-            " WHERE p.user_id = ? AND id = coalesce(?, id)",
+            " WHERE p.user_id = ?",
             stamp(self._clock()),
             user,
-            preference_id,
         )
 
     async def trace(

@@ -1,9 +1,18 @@
 """The steps that transactions are made of, each with the event that tells of it."""
 
 import secrets
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any
 
-from oboete_memory.preferences import CANDIDATE_LIFETIME, Candidate, Preference, Proposal, Status
+from oboete_memory.preferences import (
+    CANDIDATE_LIFETIME,
+    Candidate,
+    Preference,
+    Proposal,
+    Status,
+    earliest_day_kept,
+)
 from oboete_memory.quotes import Quoted, quote_without
 from oboete_memory.store import Clock, Request, Snapshot
 from oboete_memory.store.sqlite.connection import stamp
@@ -11,11 +20,21 @@ from oboete_memory.store.sqlite.event_log import EventLog
 from oboete_memory.store.sqlite.file import MemoryFile
 
 _OVERDUE = "julianday(expires_at) <= julianday(?)"
+_PREFERENCE = "id, key, value, evidence, candidate_id, accepted_at, day, followed_up"
 
 
 def _new_id(prefix: str) -> str:
     """The letter in front keeps a spreadsheet from reading it as a number."""
     return prefix + secrets.token_hex(6)
+
+
+def _day_text(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _preference(row: Sequence[Any]) -> Preference:
+    fields: list[Any] = [*row[:-1], bool(row[-1])]  # SQLite has no booleans.
+    return Preference(*fields)
 
 
 class Tables:
@@ -52,7 +71,7 @@ class Tables:
         """Leaves out the overdue, whether or not they have been swept."""
         rows = await self._run(
             "SELECT candidate_id, request_id, source_turn_id, key, proposed_value, evidence,"
-            " expires_at FROM preference_candidates INDEXED BY pending_candidates"
+            " expires_at, day FROM preference_candidates INDEXED BY pending_candidates"
             f" WHERE user_id = ? AND status = 'pending' AND NOT {_OVERDUE} ORDER BY rowid",
             user,
             self._now(),
@@ -62,12 +81,12 @@ class Tables:
     async def find_pending(self, user: str, candidate_id: str) -> Candidate | None:
         return next((c for c in await self.pending(user) if c.candidate_id == candidate_id), None)
 
-    async def overdue(self) -> list[tuple[str, str]]:
+    async def overdue(self, by: datetime) -> list[tuple[str, str]]:
         """Pairs of a user and a candidate's id."""
         return await self._run(
             "SELECT user_id, candidate_id FROM preference_candidates"
             f" WHERE status = 'pending' AND {_OVERDUE}",
-            self._now(),
+            stamp(by),
         )
 
     async def has_candidates(self, request: Request) -> bool:
@@ -78,7 +97,7 @@ class Tables:
         candidate_id = _new_id("c")
         await self._run(
             "INSERT INTO preference_candidates (candidate_id, user_id, request_id, source_turn_id,"
-            " key, proposed_value, evidence, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            " key, proposed_value, evidence, expires_at, day) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             candidate_id,
             request.user_id,
             request.request_id,
@@ -87,6 +106,7 @@ class Tables:
             proposal.value,
             proposal.evidence,
             stamp(self._clock() + CANDIDATE_LIFETIME),
+            _day_text(proposal.day),
         )
         await self._log.add_for_candidate(request.user_id, candidate_id, "candidate_proposed")
         return candidate_id
@@ -106,46 +126,82 @@ class Tables:
 
     async def saved(self, user: str) -> tuple[Preference, ...]:
         rows = await self._run(
-            "SELECT id, key, value, evidence, candidate_id, accepted_at FROM accepted_preferences"
+            f"SELECT {_PREFERENCE} FROM accepted_preferences"
             " WHERE user_id = ? ORDER BY accepted_at DESC, rowid DESC",
             user,
         )
-        return tuple(Preference(*row) for row in rows)
+        return tuple(map(_preference, rows))
+
+    async def find_saved(self, user: str, preference_id: str) -> Preference | None:
+        sql = f"SELECT {_PREFERENCE} FROM accepted_preferences WHERE user_id = ? AND id = ?"
+        return next(map(_preference, await self._run(sql, user, preference_id)), None)
+
+    async def past_plans(self) -> list[tuple[str, Preference]]:
+        """Each with its user. Naming the padding lets the index go straight to the day."""
+        rows = await self._run(
+            f"SELECT user_id, {_PREFERENCE} FROM accepted_preferences INDEXED BY plans_by_day"
+            " WHERE padding = zeroblob(4096) AND day < ?",
+            _day_text(earliest_day_kept(self._clock())),
+        )
+        return [(row[0], _preference(row[1:])) for row in rows]
 
     async def save(
-        self, user: str, candidate_id: str, wish: Candidate | Proposal, at: datetime
+        self,
+        user: str,
+        candidate_id: str,
+        wish: Candidate | Proposal,
+        at: datetime,
+        preference_id: str | None = None,
     ) -> Preference:
-        accepted_at = datetime.fromisoformat(stamp(at))
         preference = Preference(
-            _new_id("p"), wish.key, wish.value, wish.evidence, candidate_id, accepted_at
+            preference_id or _new_id("p"),
+            wish.key,
+            wish.value,
+            wish.evidence,
+            candidate_id,
+            datetime.fromisoformat(stamp(at)),
+            wish.day,
         )
         await self.add_preference(user, preference)
         return preference
 
     async def add_preference(self, user: str, preference: Preference) -> None:
         await self._run(
-            "INSERT INTO accepted_preferences (id, user_id, key, value, evidence, candidate_id,"
-            " accepted_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            preference.id,
+            f"INSERT INTO accepted_preferences (user_id, {_PREFERENCE})"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             user,
+            preference.id,
             preference.key,
             preference.value,
             preference.evidence,
             preference.candidate_id,
             stamp(preference.accepted_at),
+            _day_text(preference.day),
+            preference.followed_up,
         )
+
+    async def note_followed_up(self, user: str, preference_id: str) -> None:
+        sql = "UPDATE accepted_preferences SET followed_up = 1 WHERE user_id = ? AND id = ?"
+        await self._run(f"{sql} AND day NOT NULL", user, preference_id)
 
     async def erase(self, user: str, preference: Preference) -> None:
         await self._run("DELETE FROM accepted_preferences WHERE id = ?", preference.id)
         await self.cut_from_quotes(user, preference)
 
-    async def forget(self, user: str, preference: Preference) -> None:
-        await self._log.add_for_forgetting(user, preference.id)
+    async def forget(self, user: str, preference: Preference, reason: str | None = None) -> None:
+        await self._log.add_for_candidate(
+            user, preference.candidate_id, "preference_forgotten", reason
+        )
         await self.erase(user, preference)
         await self.count_forgetting(user)
 
+    async def drop_plan(self, user: str, plan: Preference) -> None:
+        """Nobody asked to forget it, so the conversations under way keep their history."""
+        await self._log.add_for_candidate(user, plan.candidate_id, "preference_forgotten", "past")
+        await self.erase(user, plan)
+
     async def forget_all(self, user: str) -> None:
-        await self._log.add_for_forgetting(user, None)
+        await self._log.add_for_forgetting_all(user)
         await self._run("DELETE FROM accepted_preferences WHERE user_id = ?", user)
         await self.count_forgetting(user)
 

@@ -34,14 +34,14 @@ END;
 CREATE TRIGGER refusal_erases
 AFTER UPDATE OF status ON preference_candidates WHEN NEW.status IN ('rejected', 'expired')
 BEGIN
-    UPDATE preference_candidates SET proposed_value = NULL, evidence = NULL
+    UPDATE preference_candidates SET proposed_value = NULL, evidence = NULL, day = NULL
     WHERE candidate_id = NEW.candidate_id;
 END;
 
 CREATE TRIGGER forgetting_erases
 AFTER DELETE ON accepted_preferences
 BEGIN
-    UPDATE preference_candidates SET proposed_value = NULL, evidence = NULL
+    UPDATE preference_candidates SET proposed_value = NULL, evidence = NULL, day = NULL
     WHERE candidate_id = OLD.candidate_id;
 END;
 
