@@ -178,9 +178,12 @@ class Dialogue:
         extraction.add_done_callback(lambda done: self._on_extracted(turn.id, done))
         return extraction
 
-    def offer(self, only_if_requested: bool = False) -> Remark | None:
-        """What is due at the next pause: a confirmation, or why a request came to nothing."""
-        act = None if self._answering else due(self._state, only_if_requested)
+    def offer(self, only_if_requested: bool = False, upset: bool = False) -> Remark | None:
+        """What is due at the next pause: a confirmation, or why a request came to nothing.
+
+        While the user is `upset`, nothing that was merely overheard is.
+        """
+        act = None if self._answering else due(self._state, only_if_requested, upset)
         return self._remark(act) if act else None
 
     def started(self, remark: Remark) -> None:
@@ -204,6 +207,10 @@ class Dialogue:
 
     def read_out(self, candidate_id: str) -> None:
         self._dispatch(terms.Requested(candidate_id))
+
+    def goodbye(self) -> None:
+        """The turn just committed was one, so up to two waiting candidates fall due."""
+        self._dispatch(terms.Goodbye())
 
     def reconnected(self) -> None:
         self._dispatch(terms.Reconnected())

@@ -10,13 +10,11 @@
 
 from dataclasses import replace
 
-from oboete_memory.consent import answers, erasing, terms
+from oboete_memory.consent import answers, budget, erasing, terms
 from oboete_memory.consent.readouts import awaited, find, moved_on, offer_again, offering
 from oboete_memory.consent.terms import NoteAmbiguous, Readout, Reject, State, Step
 from oboete_memory.consent.wording import SpeechAct
 from oboete_memory.lang.wording import Script
-
-TURNS_AFTER_UNANSWERED = 2
 
 
 def step(state: State, event: terms.Event) -> Step:
@@ -44,22 +42,21 @@ def step(state: State, event: terms.Event) -> Step:
             return offer_again(state), ()
         case terms.Requested(candidate_id):
             return _requested(state, candidate_id), ()
+        case terms.Goodbye():
+            return replace(state, parting=budget.AT_A_GOODBYE), ()
         case terms.Reconnected():
             return _reconnected(state), ()
 
 
-def due(state: State, only_if_requested: bool = False) -> SpeechAct | None:
+def due(state: State, only_if_requested: bool = False, upset: bool = False) -> SpeechAct | None:
     """What memory would like to say, unasked, at the next pause."""
     last = state.readout
     if state.question or (last and last.playing):
         return None
     if state.owed and not only_if_requested:
         return SpeechAct(state.owed)
-    unasked = not (only_if_requested or state.memory.paused)
-    waiting = tuple(each for each in state.queue if unasked or each == state.requested)
-    if last and last.turns < TURNS_AFTER_UNANSWERED:
-        waiting = tuple(each for each in waiting if each in (last.candidate_id, state.requested))
-    candidate = find(state, waiting[0]) if waiting else None
+    waiting = budget.next_up(state, only_if_requested, upset)
+    candidate = find(state, waiting) if waiting else None
     return offering(state, candidate) if candidate else None
 
 
@@ -70,8 +67,9 @@ def _talked(state: State, turn: terms.Talked) -> Step:
         return offer_again(state), ()
     candidate = awaited(state)
     state = moved_on(state, turn.turn_id, bare_yes=intent == "yes")
+    state = budget.after_turn(state, turn.turn_id)
     if intent == "remember_taste":
-        state = replace(state, request=turn.turn_id)
+        state = replace(state, request=turn.turn_id, outright=state.outright | {turn.turn_id})
     return state, (NoteAmbiguous(candidate),) if candidate and intent == "yes_and" else ()
 
 
@@ -81,9 +79,8 @@ def _extracted(state: State, event: terms.Extracted) -> Step:
         return state, tuple(map(Reject, event.candidate_ids))
     if turn not in state.extracting:
         return state, ()
-    raised = (each for each in event.candidate_ids if find(state, each))
-    queue = tuple(dict.fromkeys((*raised, *state.queue)))
-    state = replace(state, extracting=state.extracting - {turn}, queue=queue)
+    state = budget.lined_up(state, turn, event.candidate_ids)
+    state = replace(state, extracting=state.extracting - {turn})
     last = state.readout
     if last and last.barged_by == turn and set(event.candidate_ids) - {last.candidate_id}:
         state = replace(state, readout=replace(last, open=False))
@@ -99,6 +96,7 @@ def _changed(state: State, event: terms.Changed) -> State:
     state = replace(
         erasing.after_change(state, event.memory),
         queue=tuple(each for each in state.queue if each in pending),
+        overheard={each: turn for each, turn in state.overheard.items() if each in pending},
         readout=last if last and last.candidate_id in pending else None,
     )
     return erasing.may_undo(state, event.by_button) if event.by_button else state
@@ -118,10 +116,8 @@ def _started(state: State, event: terms.Started) -> State:
         else:
             readout = replace(readout, hinted=last.hinted, repeated=last.repeated)
     return replace(
-        state,
+        budget.spent_on(state, event.candidate_id),
         readout=readout if find(state, event.candidate_id) else None,
-        queue=tuple(each for each in state.queue if each != event.candidate_id),
-        requested=None if state.requested == event.candidate_id else state.requested,
         introduced=state.introduced or event.script == "offer",
     )
 
@@ -147,4 +143,5 @@ def _requested(state: State, candidate_id: str) -> State:
 
 def _reconnected(state: State) -> State:
     """Nobody knows what was heard on a dying line, and nothing old is read out unasked."""
-    return replace(state, queue=(), readout=None, question=None, extracting=frozenset(), owed=None)
+    state = replace(state, queue=(), overheard={}, extracting=frozenset(), outright=frozenset())
+    return replace(state, readout=None, question=None, owed=None, parting=None)

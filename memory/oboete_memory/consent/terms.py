@@ -1,6 +1,7 @@
 """The consent machine's state, the events that go in, and the actions that come out."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from oboete_memory.consent.meaning import Meaning
@@ -41,6 +42,10 @@ class State:
     memory: Snapshot
     queue: tuple[str, ...] = ()  # Candidates that this conversation has yet to read out.
     requested: str | None = None  # The one among them that the user has asked to hear.
+    overheard: Mapping[str, str] = field(default_factory=dict)  # Unread too, each to its turn.
+    fresh: tuple[str, ...] = ()  # The latest turns of talk, the last one first.
+    turns_to_wait: int = 0  # before another overheard candidate is read out
+    parting: int | None = None  # After a goodbye, how many more may be offered.
     readout: Readout | None = None
     introduced: bool = False  # The long form of the confirmation has been played.
     saving: bool = False
@@ -49,6 +54,7 @@ class State:
     question: Question | None = None
     extracting: frozenset[str] = frozenset()  # Turns whose candidates will be offered,
     withdrawn: frozenset[str] = frozenset()  # and turns whose candidates were refused in advance.
+    outright: frozenset[str] = frozenset()  # Those still extracting that asked to be remembered.
     request: str | None = None  # The last turn, if it asked outright to be remembered.
     owed: Script | None = None  # What to say about that, since nothing came of it.
 
@@ -111,6 +117,11 @@ class Requested:
 
 
 @dataclass(frozen=True)
+class Goodbye:
+    """The last turn was one."""
+
+
+@dataclass(frozen=True)
 class Reconnected:
     pass
 
@@ -143,6 +154,7 @@ Event = (
     | Ended
     | FalseAlarm
     | Requested
+    | Goodbye
     | Reconnected
     | Committed
     | Erased

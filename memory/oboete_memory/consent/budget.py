@@ -1,0 +1,76 @@
+"""Questions cost the conversation something: which candidate may be read out unasked, and when."""
+
+from dataclasses import replace
+
+from oboete_memory.consent.readouts import find
+from oboete_memory.consent.terms import State
+from oboete_memory.kinds import KINDS
+
+TURNS_AFTER_UNANSWERED = 2
+TURNS_FOR_ONE_OVERHEARD = 5
+FRESH_TURNS = 2  # A slow extractor answers during the next turn.
+AT_A_GOODBYE = 2
+
+
+def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
+    """The id of the candidate to read out at the next pause."""
+    if state.requested in state.queue:
+        return state.requested
+    if only_if_requested or state.memory.paused:
+        return None
+    waiting = (*state.queue, *(() if upset else _affordable(state)))
+    last = state.readout
+    # A goodbye is the last chance, so it ends the wait after a read-out that went unanswered.
+    if last and last.turns < TURNS_AFTER_UNANSWERED and state.parting != AT_A_GOODBYE:
+        waiting = tuple(each for each in waiting if each == last.candidate_id)
+    elif state.parting == 0:
+        return None
+    return next(iter(waiting), None)
+
+
+def lined_up(state: State, turn_id: str, candidate_ids: tuple[str, ...]) -> State:
+    """A turn's candidates go first. A fact or plan that nobody asked to be kept is overheard."""
+    raised = [candidate for each in candidate_ids if (candidate := find(state, each))]
+    overheard = {
+        each.candidate_id: turn_id
+        for each in raised
+        if KINDS[each.key].is_clause and turn_id not in state.outright
+    }
+    wished = (each.candidate_id for each in raised if each.candidate_id not in overheard)
+    earlier = {each: turn for each, turn in state.overheard.items() if each not in candidate_ids}
+    return replace(
+        state,
+        queue=tuple(dict.fromkeys((*wished, *state.queue))),
+        overheard=overheard | earlier,
+        outright=state.outright - {turn_id},
+    )
+
+
+def after_turn(state: State, turn_id: str) -> State:
+    return replace(
+        state,
+        fresh=(turn_id, *state.fresh)[:FRESH_TURNS],
+        turns_to_wait=max(state.turns_to_wait - 1, 0),
+        parting=None,
+    )
+
+
+def spent_on(state: State, candidate_id: str) -> State:
+    """Its read-out has begun."""
+    again = state.readout and state.readout.candidate_id == candidate_id
+    overheard = candidate_id in state.overheard
+    return replace(
+        state,
+        queue=tuple(each for each in state.queue if each != candidate_id),
+        overheard={each: turn for each, turn in state.overheard.items() if each != candidate_id},
+        requested=None if state.requested == candidate_id else state.requested,
+        turns_to_wait=TURNS_FOR_ONE_OVERHEARD if overheard else state.turns_to_wait,
+        parting=state.parting - 1 if state.parting and not again else state.parting,
+    )
+
+
+def _affordable(state: State) -> tuple[str, ...]:
+    if state.parting:
+        return tuple(state.overheard)
+    fresh = (each for each, turn in state.overheard.items() if turn in state.fresh)
+    return () if state.turns_to_wait else tuple(fresh)
