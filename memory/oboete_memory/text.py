@@ -11,3 +11,8 @@ def folded(text: str) -> str:
 def letters(text: str) -> str:
     """Without spaces or punctuation either."""
     return "".join(filter(str.isalnum, folded(text)))
+
+
+def plain(text: str) -> str:
+    """In its own case, but with one width, one apostrophe and single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())

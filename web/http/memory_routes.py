@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from dataclasses import replace
 from datetime import datetime
 
 from aiohttp import web
@@ -141,11 +142,11 @@ def _describe(snapshot: Snapshot, lang: Lang, now: datetime) -> MemoryView:
             candidate_id=candidate.candidate_id,
             key=candidate.key,
             value=candidate.value,
-            description=describe(candidate.key, candidate.value, lang),
+            description=describe(candidate, lang),
             evidence=candidate.evidence,
             seconds_left=max(0, (candidate.expires_at - now).total_seconds()),
             displaces=[
-                describe(candidate.key, rival, lang)
+                describe(replace(candidate, value=rival), lang)
                 for rival in KINDS[candidate.key].rivals(candidate.value)
                 if (candidate.key, rival) in kept
             ],
@@ -157,7 +158,7 @@ def _describe(snapshot: Snapshot, lang: Lang, now: datetime) -> MemoryView:
             id=preference.id,
             key=preference.key,
             value=preference.value,
-            description=describe(preference.key, preference.value, lang),
+            description=describe(preference, lang),
             evidence=preference.evidence,
             accepted_at=preference.accepted_at,
         )

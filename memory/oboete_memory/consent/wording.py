@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.facts import Thing, said_back, topic_said_back
+from oboete_memory.kinds import KINDS, NAME
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.wording import Script, Wording
 from oboete_memory.preferences import Candidate, Preference
@@ -26,9 +27,9 @@ class SpeechAct:
         return self.about if len(self.about) <= LONGEST_LIST else self.about[: LONGEST_LIST - 1]
 
 
-def describe(key: str, value: str, lang: Lang) -> str:
+def describe(thing: Thing, lang: Lang) -> str:
     """A preference in plain words: "You like jazz"."""
-    return _capitalised(_clause(key, value, LANGUAGES[lang].wording))
+    return _capitalised(_clause(thing, LANGUAGES[lang].wording))
 
 
 def render(act: SpeechAct, lang: Lang) -> tuple[str, ...]:
@@ -61,13 +62,17 @@ def fixed_parts(lang: Lang) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part for name in scripts for part in render(SpeechAct(name), lang)))
 
 
-def _clause(key: str, value: str, wording: Wording) -> str:
-    kind = wording.kinds[key]
-    return kind.choices[value]["says"] if kind.choices else kind.says.format(value)
+def _clause(thing: Thing, wording: Wording) -> str:
+    kind, value = wording.kinds[thing.key], thing.value
+    if kind.choices:
+        return kind.choices[value]["says"]
+    if KINDS[thing.key].is_clause:
+        return kind.says.format(said_back(value, thing.day))
+    return kind.says.format(value if thing.key == NAME.key else topic_said_back(value))
 
 
 def _listed(things: tuple[Candidate | Preference, ...], wording: Wording) -> str:
-    items = [wording.item.format(_clause(thing.key, thing.value, wording)) for thing in things]
+    items = [wording.item.format(_clause(thing, wording)) for thing in things]
     return _joined(items, *wording.list_joints)
 
 

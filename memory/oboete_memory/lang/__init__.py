@@ -6,6 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
+from oboete_memory.lang.dates import Dates
+from oboete_memory.lang.facts import Facts
 from oboete_memory.lang.grammar import Grammar
 from oboete_memory.lang.phrasebook import Phrasebook
 from oboete_memory.lang.word_lists import Screening
@@ -37,6 +39,16 @@ class Language:
     def screening(self) -> Screening:
         """What must never be kept."""
         return cast(Screening, self._load("screening"))
+
+    @cached_property
+    def dates(self) -> Dates:
+        """How they name a day."""
+        return cast(Dates, self._load("dates"))
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What their own clause claims, and how to say it back."""
+        return cast(Facts, self._load("facts"))
 
     def _load(self, part: str) -> object:
         return getattr(import_module(f"{__name__}.{self._code}.{part}"), part.upper())

@@ -22,7 +22,7 @@ def preference(value, key="favorite_topic"):
 @pytest.mark.parametrize("script", ["offer", "offer_briefly", "hint", "ask_again"])
 def test_a_read_out_opens_with_the_value_and_does_not_end_on_a_phrase(lang, script):
     first, *rest = render(SpeechAct(script, (preference("{jazz}"),)), lang)
-    assert describe("favorite_topic", "{jazz}", lang) in first
+    assert describe(preference("{jazz}"), lang) in first
     assert len(first) <= len("You like {jazz}.")
     assert set(rest) <= set(fixed_parts(lang))
     assert LANGUAGES[lang].wording.phrases.accept[0] in rest[-1]
@@ -43,7 +43,7 @@ def test_no_part_of_any_script_is_itself_a_command(lang):
 def test_every_fixed_value_can_be_forgotten_in_the_words_that_describe_it(lang):
     known = [preference(v, key) for key in KINDS for v in KINDS[key].values]
     for each in known:
-        words = describe(each.key, each.value, lang)
+        words = describe(each, lang)
         request = {
             "en": f"Forget that {words.replace('You', 'I')}",
             "ja": f"{words}っていうのは忘れて",

@@ -1,0 +1,152 @@
+"""What an English fact claims, however it is put."""
+
+import re
+
+from oboete_memory.lang.en.dates import CARDINAL, DATES, ORDINAL, number
+from oboete_memory.lang.en.facts.nouns import JOB, ONLY_ONE, either
+from oboete_memory.lang.en.facts.retelling import whole
+from oboete_memory.lang.facts import HAS, Claim, Room, aspects
+
+_NOW = "now|nowadays|these days|instead|actually|any ?more|any longer"
+_MOVED = "moved|changed|postponed|rescheduled|switched|renamed|delayed|pushed|put off|put back"
+CHANGE = re.compile(rf"\b(?!now,)(?:{_NOW}|{_MOVED}|brought forward|i meant?)\b", re.IGNORECASE)
+
+# In order, these bring a clause to one spelling, with "not" for every way of denying it.
+_SPELLINGS = [
+    (re.compile(rf"\b(?:{pattern})\b"), spelling)
+    for pattern, spelling in (
+        (f" ?(?:{_NOW}|currently|still|really|also|too|as well|just|originally)", ""),
+        ("i'?m|we're|we are", "i am"),
+        ("(?:i|we)'ve", "i have"),
+        ("we", "i"),
+        ("our", "my"),
+        ("mum|mom|mummy|mommy", "mother"),
+        ("dad|daddy", "father"),
+        ("kids|children", "childs"),
+        ("kid", "child"),
+        ("home town", "hometown"),
+        ("cannot", "not can"),
+        ("no longer|never|used to", "not"),
+        ("(?:do|does) not", "not"),
+        ("have no", "not have"),
+        ("(have|has)( not)? got(?! to)|own", r"have\2"),
+        ("(name|birthday)'s", r"\1 is"),
+        ("'s (called|named|an?)", r" is \1"),
+        ("(?:have )?(?:quit|stopped|gave up|given up) being", "not am"),
+        (r"(?:have )?(?:quit|stopped|gave up|given up) (\w+ing)", r"not \1"),
+        ("(?:have )?sold my", "not have"),
+    )
+]
+_DENIAL = re.compile(r" not\b")
+_SUBJECT = re.compile(
+    r"i (?P<mine>.+)|my (?P<who>.+?)(?:'s (?P<its>(?:name|birthday|job) .+)"
+    r"| (?P<does>(?:is|are|was|has|works?|lives?|moved|goes|drives) .+))"
+)
+_OWN = re.compile(r"my (?=(?:name|birthday|job|hometown|home|car) is)")
+_REVERSED = re.compile(r"(?!my |i )(.+) is (my .+)")
+_HAVING = re.compile(
+    rf"i (?:have|keep) (?:(?P<count>an?|{CARDINAL}) |any )?(?!to |been )(?P<who>[\w' -]+?)"
+    r"(?:,? (?:called|named) (?P<name>.+))?"
+)
+
+_BE = "(?:am|is|are|be|have been|became|have become)"
+_ASPECTS = aspects(
+    (f"(?:{_BE} (?:called|named)|names? (?:is|are)|goes by) (.+)", "name", "one"),
+    ("(?:birthday (?:is|falls)|was born on) (.+)", "birthday", "one"),
+    (f"{_BE} ({CARDINAL})(?: years old)?", "age", "one"),
+    (f"(?:{_BE}|went) (?:an? )?(vegan|vegetarian|pesc[ae]tarian)", "diet", "one"),
+    (f"(?:{_BE}|got) (married|single|divorced|engaged|widowed)", "marriage", "one"),
+    (f"{_BE} (left|right)[ -]handed", "hand", "one"),
+    (f"(?:(?:{_BE}|comes?|hail) from|hometown is) (.+)", "origin", "one"),
+    ("(?:grew up|was raised|was brought up) in (.+)", "origin", "many"),
+    ("was born in (.+)", "birth", "few"),
+    (f"(?:lives?|{_BE} living|(?:have )?moved) (?:in|on|to|into) an? (.+)", "dwelling", "one"),
+    (
+        f"(?:(?:lives?|{_BE} (?:living|based)|home is) in|(?:have )?moved to) (.+)",
+        "home",
+        "one",
+    ),
+    ("lives? (alone|with .+)", "household", "few"),
+    (f"(?:(?:works?|working|{_BE} working|have a job) as|job is) (.+)", "role", "one"),
+    (f"{_BE} (.+) by (?:trade|profession)", "role", "one"),
+    (f"(?:works?|working|{_BE} working) (?:at|for|in(?= an? )) (.+)", "employer", "one"),
+    ("works? in (.+)", "field", "few"),
+    ("(?:drives?|car is) (an? .+)", "car", "few"),
+    (f"(?:study|major in|{_BE} (?:studying|majoring in)) (.+)", "studies", "few"),
+    (f"(?:(?:can )?speak|{_BE} fluent in) (.+)", "language", "many"),
+    (f"{_BE} (.+)", "role", "many"),
+)
+_EMPTY = re.compile(either("an? the i my on in at of and can do am is are"))
+_NUMBER = re.compile(rf"\b(?:{ORDINAL}|{CARDINAL})\b")
+# With one of these, a fact no longer says what it would without.
+_HEDGE = re.compile(
+    either("not no was were had retired former ex wants? learning training trainee student nearly")
+)
+_LIGHT = re.compile(
+    f"{_MOVED}|"
+    + either(
+        """have has had got get been be was will ll go going gonna to for with from until put off
+        back forward brought it s"""
+    )
+)
+
+
+def claim(fact: str) -> Claim:
+    text, denials = _DENIAL.subn("", _spelled(whole(fact)), count=1)
+    text = _OWN.sub("i ", _REVERSED.sub(r"\2 is \1", text))
+    denied = bool(denials)
+    if having := _HAVING.fullmatch(text):
+        who, said = _subject(having["who"]), having["count"]
+        if having["name"]:
+            room: Room = "one" if re.fullmatch(ONLY_ONE, who[-1]) else "many"
+            return Claim(who, "name", _words(having["name"]), room, denied=denied)
+        count = None if denied or not said else number(said.replace("an", "a"))
+        return Claim(who, HAS, frozenset(), count=count, denied=denied)
+    parts = _SUBJECT.fullmatch(text)
+    who = _subject(parts["who"]) if parts and parts["who"] else ()
+    aspect, words, room = _aspect(parts["mine"] or parts["its"] or parts["does"] if parts else text)
+    if who and aspect == "role" and re.search(r"(?:is|are|'s) [A-Z]\w+(?: now)?\W*$", fact):
+        aspect, room = "name", "one"  # my wife is Anna
+    if who[:1] in (("favourite",), ("favorite",), ("first",)) or who[-1:] == ("anniversary",):
+        room = "one"
+    elif who and room == "one" and not re.fullmatch(ONLY_ONE, who[-1]):
+        room = "few"  # There may be another sister.
+    hedges = sorted(filter(_HEDGE.fullmatch, words)) if room != "one" or len(words) > 1 else []
+    return Claim(who, " ".join([aspect, *hedges]), words, room, denied=denied)
+
+
+def event(plan: str) -> frozenset[str]:
+    words = _words(_spelled(DATES.marked(plan)))
+    return frozenset(_stem(word) for word in words if not _LIGHT.fullmatch(word))
+
+
+def _spelled(text: str) -> str:
+    text = text.casefold().replace("can't", "cannot").replace("n't", " not")
+    for pattern, spelling in _SPELLINGS:
+        text = pattern.sub(spelling, text)
+    return " ".join(text.split()).strip(" ,")
+
+
+def _subject(phrase: str) -> tuple[str, ...]:
+    """A sister's dog, an ex wife and a brother in law are no dog, wife or brother of one's own."""
+    joined = re.sub(r"('s|\bex|\blate|\bhalf|\bof|\bfor|\bwith|\bin) ", r"\1-", phrase)
+    return tuple(re.sub("(?<=..[^su])s$", "", joined.replace(" in-", "-in-")).split()) or (phrase,)
+
+
+def _aspect(predicate: str) -> tuple[str, frozenset[str], Room]:
+    for pattern, aspect, room in _ASPECTS:
+        if found := pattern.fullmatch(predicate):
+            noun = re.split(" (?:at|in|for) ", found[1])[0].rpartition(" ")[2]
+            is_job = aspect == "role" and JOB.fullmatch(noun)
+            return aspect, _words(found[1]), "one" if is_job else room
+    verb, _, rest = predicate.removeprefix("can ").partition(" ")
+    return "", _words(f"{_stem(verb)} {rest}"), "many"
+
+
+def _words(text: str) -> frozenset[str]:
+    words = re.findall(r"[^\W_]+", _NUMBER.sub(lambda found: str(number(found[0])), text))
+    return frozenset(word for word in words if not _EMPTY.fullmatch(word))
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=..)(?:(?<=(.))\1)?ing$|(?<=..)e?s?$", "", word, count=1)

@@ -1,0 +1,1 @@
+from oboete_memory.lang.en.dates import DATES  # noqa: F401

@@ -1,0 +1,1 @@
+from oboete_memory.lang.en.facts import FACTS  # noqa: F401
