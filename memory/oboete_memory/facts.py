@@ -7,7 +7,7 @@ no rule understands count as a difference.
 from datetime import date
 
 from oboete_memory.lang import LANGUAGES
-from oboete_memory.lang.facts import HAS, Claim, Facts
+from oboete_memory.lang.facts import HAS, SEVERAL, Claim, Facts
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.text import plain
 
@@ -61,7 +61,8 @@ def _claim(value: str) -> Claim:
 
 def _implies(known: Claim, other: Claim) -> bool:
     """Denial aside."""
-    if other.count not in (None, known.count or 1):
+    count = known.count or 1
+    if other.count not in (None, count) and not (other.count == SEVERAL and count > 1):
         return False
     if other.aspect == HAS and not other.words:  # Whoever has an old dog called Rex has a dog.
         return known.subject[-len(other.subject) :] == other.subject
@@ -75,8 +76,8 @@ def _contradicts(new: Claim, old: Claim, is_changed: bool, is_added: bool) -> bo
         return not statement.denied and _implies(statement, denial)
     if is_added or (new.subject, new.aspect) != (old.subject, old.aspect):
         return False
-    if new.count and old.count and new.count != old.count and new.words == old.words:
-        return is_changed or min(new.count, old.count) > 1
+    if new.count and old.count:
+        return not _implies(old, new) and (is_changed or min(new.count, old.count) > 1)
     if new.words <= old.words or old.words <= new.words:
         return False
     rooms = {new.room, old.room}

@@ -7,6 +7,7 @@ from agent.lang.en import word_classes as classes
 from agent.lang.listening import Listening, Script
 from agent.lang.matching import words
 from agent.toml_file import read_toml
+from oboete_memory.lang.en.facts.retelling import turned
 
 _SHORTEST, _LONGEST = 4, 14  # words of a clause that is worth saying back
 
@@ -45,17 +46,6 @@ _SCENE = r"(?:(?:today|yesterday|tomorrow|tonight|now|(?:last|this|next) \w+),? 
 _SUBJECT = re.compile(rf"{_SCENE}(?:{'|'.join(sorted(_STARTERS))})\b", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(r",? (?:which|because) |, (?:so|and) | (?:and|so) (?=i\b|now |then )")
 
-_TURNED = {
-    **dict.fromkeys(("i", "me", "we", "us"), "you"),
-    **dict.fromkeys(("my", "our"), "your"),
-    **dict.fromkeys(("mine", "ours"), "yours"),
-    **dict.fromkeys(("i'm", "im", "we're"), "you're"),
-    **{f"{who}'{verb}": f"you'{verb}" for who in ("i", "we") for verb in ("ve", "ll", "d")},
-    **{f"you'{verb}": f"I'{verb}" for verb in ("ve", "ll", "d")},
-    **{"myself": "yourself", "ourselves": "yourselves", "yourself": "myself"},
-    **{"your": "my", "yours": "mine", "you're": "I'm"},
-}
-_AGREEING = {"am": "are", "was": "were", "wasn't": "weren't"}
 _FUNCTION_WORDS = (
     classes.OPENERS
     | classes.CONJUNCTIONS
@@ -93,36 +83,12 @@ def clause(text: str) -> str | None:
 def retold(text: str) -> str:
     """With I and you turned round, to follow "you said"."""
     text = _bare(text)
-    before: list[str] = []
-
-    def turn(match: re.Match[str]) -> str:
-        word, rest = match[0], text[match.end() :]
-        lower = word.lower()
-        subject = next((each for each in reversed(before) if each not in classes.ADVERBS), "")
-        opens = not before or text[: match.start()].rstrip().endswith((".", "!", "?"))
-        is_name = word[0].isupper() and not opens and lower.partition("'")[0] != "i"
-        if is_name or (lower == "mine" and subject in classes.DETERMINERS):
-            turned = word  # the US, My Fair Lady
-        elif lower == "you":
-            is_subject = opens or subject in classes.CONJUNCTIONS or _AUXILIARY_NEXT.match(rest)
-            turned = "I" if is_subject else "me"
-        elif subject == "i" and lower in _AGREEING:
-            turned = _AGREEING[lower]
-        elif subject == "you" and lower in ("are", "were"):
-            turned = "am" if lower == "are" else "was"
-        else:
-            turned = _TURNED.get(lower, word)
-        if not before and turned == word and lower.partition("'")[0] in _COMMON_FIRST:
-            turned = lower
-        elif before and opens:
-            turned = turned[0].upper() + turned[1:]
-        before.append(lower)
-        return turned
-
-    return _WORD.sub(turn, text)
+    first = _WORD.search(text)
+    if first and first[0].lower().partition("'")[0] in _COMMON_FIRST:
+        text = text.replace(first[0], first[0].lower(), 1)
+    return turned(text)
 
 
-_AUXILIARY_NEXT = re.compile(rf" (?:{_AUXILIARY})\b")
 _COMMON_FIRST = _FUNCTION_WORDS | _STARTERS | classes.SCENE_SETTERS
 
 

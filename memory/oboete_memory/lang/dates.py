@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 SATURDAY, SUNDAY = 5, 6
 LAST = -1
@@ -62,13 +63,15 @@ class Mention:
 
 
 class Dates:
-    def __init__(self, rules: Sequence[tuple[str, Rule]], *, edge: str, past: str) -> None:
-        """`edge` bounds each rule's pattern, and `past` finds a clause in the past tense."""
-        self._rules = [
-            (re.compile(f"{edge}(?:{pattern}){edge}", re.IGNORECASE), rule)
-            for pattern, rule in rules
-        ]
+    def __init__(self, rules: Sequence[tuple[str, Rule]], *, frame: str, past: str) -> None:
+        """Each rule's pattern is put in `frame`. `past` finds a clause in the past tense."""
+        self._patterns = [(frame.format(pattern), rule) for pattern, rule in rules]
         self.past = re.compile(past, re.IGNORECASE)
+
+    @cached_property
+    def _rules(self) -> list[tuple[re.Pattern[str], Rule]]:
+        """Compiling them is most of a language's loading, and only a plan needs them."""
+        return [(re.compile(pattern), rule) for pattern, rule in self._patterns]
 
     def mentions(self, text: str) -> list[Mention]:
         """In order. Of two that overlap the earlier wins, and then the longer."""

@@ -13,6 +13,9 @@ contradicts always, only with a word of change, or never."""
 HAS = "has"
 """The aspect of a claim that its subject merely exists: "I have a dog"."""
 
+SEVERAL = -1
+"""The count of a bare plural."""
+
 
 @dataclass(frozen=True)
 class Claim:

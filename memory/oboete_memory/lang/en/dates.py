@@ -13,25 +13,28 @@ MONTHS = (  # noqa: SIM905
 
 _CARDINALS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
+    "sixteen seventeen eighteen nineteen"
 )
 _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 _NUMBERS = {
     **{word: n for row in (_CARDINALS, _ORDINALS) for n, word in enumerate(row.split(), 1)},
-    **{"a": 1, "thirty": 30, "thirtieth": 30, "last": LAST, "final": LAST},
+    **{word: 10 * n for n, word in enumerate(_TENS.split("|"), 2)},
+    **{"a": 1, "an": 1, "thirtieth": 30, "last": LAST, "final": LAST},
 }
-_TENS = "(?:(?:twenty|thirty)[ -]?)?"
-CARDINAL = rf"(?:\d{{1,3}}|{_TENS}(?:{_CARDINALS.replace(' ', '|')}|thirty))"
-ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{_TENS}(?:{_ORDINALS.replace(' ', '|')}|thirtieth))"
+CARDINAL = rf"(?:\d{{1,3}}|(?:(?:{_TENS})[ -]?)?(?:{_CARDINALS.replace(' ', '|')})|{_TENS})"
+ORDINAL = (
+    rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:{_TENS})[ -]?)?(?:{_ORDINALS.replace(' ', '|')})|thirtieth)"
+)
 
 
 def number(words: str) -> int:
     if digits := re.match(r"\d+", words):
         return int(digits[0])
-    return sum(_NUMBERS[word] for word in re.findall(r"twenty|thirty|\w+", words.casefold()))
+    return sum(_NUMBERS[word] for word in re.findall(rf"{_TENS}|\w+", words.casefold()))
 
 
 def _place(word: str, names: list[str]) -> int:
@@ -120,6 +123,7 @@ _NAMES = f"(?:{'|'.join(WEEKDAYS)}|tues|weds|thurs?|fri)"
 _WEEKDAY = f"(?P<weekday>{_NAMES})"
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
 _ANY_MONTH = f"(?:{_MONTH}|(?:the|this|(?:the )?next) month|the month after next)"
+_OF_MONTH = f"(?:{ORDINAL}|{CARDINAL})"
 _YEAR = r"(?:,? (?P<year>20\d\d))?"
 _LENGTH = f"(?:(?P<count>{CARDINAL}|a)|the) (?P<unit>day|week|fortnight)s?"
 _TOMORROW = "(?:tomm?orr?ow|tmrw?)"
@@ -159,8 +163,8 @@ _RULES: list[tuple[str, Rule]] = [
     (f"the (?P<nth>{ORDINAL}|last|final) {_WEEKDAY}(?= of| in| next| this)",
      lambda m, _: on.nth_weekday(number(m["nth"]), _weekday(m))),
 
-    (rf"(?<!\bi )(?<!\bwe ){_MONTH}\.? (?:the )?(?P<day>{ORDINAL}|{CARDINAL}){_YEAR}", _date),
-    (f"(?:the )?(?P<day>{ORDINAL}|{CARDINAL}) (?:(?:day )?of )?{_MONTH}{_YEAR}", _date),
+    (rf"(?<!\bi )(?<!\bwe ){_MONTH}\.? (?:the )?(?P<day>{_OF_MONTH}){_YEAR}", _date),
+    (f"(?:the )?(?P<day>{_OF_MONTH}) (?:(?:day )?of )?{_MONTH}{_YEAR}", _date),
     (f"{_LED}(?:the |(?=\\d))(?P<day>{ORDINAL})(?: day(?= of))?{_ENDS}",
      lambda m, _: on.dated(number(m["day"]))),
     (rf"the (?P<day>\d\d?(?:st|nd|rd|th)){_ENDS}", lambda m, _: on.dated(number(m["day"]))),
@@ -173,7 +177,7 @@ _RULES: list[tuple[str, Rule]] = [
     ("(?:this|the) coming week", lambda _, today: on.week(today, 1)),
     ("(?:this(?: coming)?|next|(?:at|on|over) the) weekend|the weekend after next",
      lambda m, today: on.weekend(today, _steps(m))),
-    (f"(?:in|of|this|next) {_MONTH}(?!'s|\\.? (?:the )?(?:{ORDINAL}|{CARDINAL})\\b)",
+    (f"(?:in|of|this|next) {_MONTH}(?!'s|\\.? (?:the )?{_OF_MONTH}\\b)",
      lambda m, _: on.month_named(_month(m))),
     ("(?:this|next|of the) month|the month after next",
      lambda m, today: on.month_from(today, _steps(m))),
@@ -187,6 +191,8 @@ _RULES: list[tuple[str, Rule]] = [
      on.retracted),
     (f"(?:(?<=ed )|(?<=back )|(?<=forward ))from {_A_DAY}(?= to )", on.retracted),
 
+    (f"{_MONTH} (?:the )?{_OF_MONTH}(?: (?:or|to|and|through) |-)(?:the )?{_OF_MONTH}{_ENDS}",
+     on.unclear),
     (f"(?:every|each|most) (?:other |single |{ORDINAL} )?(?:{_NAMES}|day|week|weekend|month|year"
      f"|{_A_HOLIDAY})s?|{_NAMES}s|usually|always|(?:weekly|monthly)(?=$|\\W*$| on)", on.unclear),
     (f"yesterday|ago|(?<!my )(?<!our )(?:last|this past) (?:{_NAMES}|night|week|weekend|month|year"
@@ -206,4 +212,4 @@ _PAST = (
     r"|visited|played|started|finished|watched|passed|failed|arrived|attended|graduated)\b"
 )
 
-DATES = Dates(_RULES, edge=r"(?:(?<!\w)|(?!\w))", past=_PAST)
+DATES = Dates(_RULES, frame=r"(?ai)\b(?:{})(?:(?<!\w)|(?!\w))", past=_PAST)

@@ -132,7 +132,8 @@ _RULES: list[tuple[str, Rule]] = [
     (f"最[終後]の?{_WEEKDAY}", lambda m, _: on.nth_weekday(LAST, _weekday(m))),
 
     (f"(?:(?<=月)|(?<=月の)|(?<=月 ))({NUMBER})日(?![間後])", lambda m, _: on.dated(number(m[1]))),
-    (f"(?<![泊第])(?<!から)({NUMBER})日(?:{_ENDS}|(?<=[0-9{_DIGITS}十]{{2}}日){_NOT_A_LENGTH})",
+    (f"(?<![泊第])(?<!から)({NUMBER})日(?!に{NUMBER}[回度食])"
+     f"(?:{_ENDS}|(?<=[0-9{_DIGITS}十]{{2}}日){_NOT_A_LENGTH})",
      lambda m, _: on.dated(number(m[1]))),
     # Without a month, いつか, なのか and ようか are other words.
     (f"(?:(?<=月)|(?<=月の))(?:{'|'.join(_DAYS_IN_KANA)})"
@@ -175,4 +176,4 @@ _PAST = (
     r".*(?:[っいしきてれめえけべみ来見出]た|[飲読遊休]んだ)(?:ん|の)?(?:だ|です)?[よねわ]*\W*$"
 )
 
-DATES = Dates(_RULES, edge="", past=_PAST)
+DATES = Dates(_RULES, frame="{}", past=_PAST)

@@ -15,5 +15,8 @@ FACTS = Facts(
     claim=claims.claim,
     event=claims.event,
     change=claims.CHANGE,
-    addition=re.compile(r"\b(?:also|too|as well|another|other|on the side)\b", re.IGNORECASE),
+    addition=re.compile(
+        r"\b(?:also|too|as well|another|other|on the side|an? \w+ (?:called|named))\b",
+        re.IGNORECASE,
+    ),
 )

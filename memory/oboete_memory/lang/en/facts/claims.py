@@ -5,7 +5,7 @@ import re
 from oboete_memory.lang.en.dates import CARDINAL, DATES, ORDINAL, number
 from oboete_memory.lang.en.facts.nouns import JOB, ONLY_ONE, either
 from oboete_memory.lang.en.facts.retelling import whole
-from oboete_memory.lang.facts import HAS, Claim, Room, aspects
+from oboete_memory.lang.facts import HAS, SEVERAL, Claim, Room, aspects
 
 _NOW = "now|nowadays|these days|instead|actually|any ?more|any longer"
 _MOVED = "moved|changed|postponed|rescheduled|switched|renamed|delayed|pushed|put off|put back"
@@ -37,19 +37,21 @@ _SPELLINGS = [
         ("(?:have )?sold my", "not have"),
     )
 ]
+_PLURAL = re.compile("(?<=..[^su])s$")
 _DENIAL = re.compile(r" not\b")
 _SUBJECT = re.compile(
     r"i (?P<mine>.+)|my (?P<who>.+?)(?:'s (?P<its>(?:name|birthday|job) .+)"
     r"| (?P<does>(?:is|are|was|has|works?|lives?|moved|goes|drives) .+))"
 )
 _OWN = re.compile(r"my (?=(?:name|birthday|job|hometown|home|car) is)")
-_REVERSED = re.compile(r"(?!my |i )(.+) is (my .+)")
+_REVERSED = re.compile(r"^(?!my |i )(.+) is (my .+)")
 _HAVING = re.compile(
     rf"i (?:have|keep) (?:(?P<count>an?|{CARDINAL}) |any )?(?!to |been )(?P<who>[\w' -]+?)"
     r"(?:,? (?:called|named) (?P<name>.+))?"
 )
 
 _BE = "(?:am|is|are|be|have been|became|have become)"
+_PLACE = rf"(?!(?:home|night|weekends?|myself|a living|{CARDINAL})\b)(.+)"
 _ASPECTS = aspects(
     (f"(?:{_BE} (?:called|named)|names? (?:is|are)|goes by) (.+)", "name", "one"),
     ("(?:birthday (?:is|falls)|was born on) (.+)", "birthday", "one"),
@@ -69,7 +71,7 @@ _ASPECTS = aspects(
     ("lives? (alone|with .+)", "household", "few"),
     (f"(?:(?:works?|working|{_BE} working|have a job) as|job is) (.+)", "role", "one"),
     (f"{_BE} (.+) by (?:trade|profession)", "role", "one"),
-    (f"(?:works?|working|{_BE} working) (?:at|for|in(?= an? )) (.+)", "employer", "one"),
+    (f"(?:works?|working|{_BE} working) (?:at|for|in(?= an? )) {_PLACE}", "employer", "one"),
     ("works? in (.+)", "field", "few"),
     ("(?:drives?|car is) (an? .+)", "car", "few"),
     (f"(?:study|major in|{_BE} (?:studying|majoring in)) (.+)", "studies", "few"),
@@ -80,7 +82,9 @@ _EMPTY = re.compile(either("an? the i my on in at of and can do am is are"))
 _NUMBER = re.compile(rf"\b(?:{ORDINAL}|{CARDINAL})\b")
 # With one of these, a fact no longer says what it would without.
 _HEDGE = re.compile(
-    either("not no was were had retired former ex wants? learning training trainee student nearly")
+    either(
+        "not no was were had retired former ex wants? learning training trainee apprentice nearly"
+    )
 )
 _LIGHT = re.compile(
     f"{_MOVED}|"
@@ -98,14 +102,14 @@ def claim(fact: str) -> Claim:
     if having := _HAVING.fullmatch(text):
         who, said = _subject(having["who"]), having["count"]
         if having["name"]:
-            room: Room = "one" if re.fullmatch(ONLY_ONE, who[-1]) else "many"
-            return Claim(who, "name", _words(having["name"]), room, denied=denied)
-        count = None if denied or not said else number(said.replace("an", "a"))
-        return Claim(who, HAS, frozenset(), count=count, denied=denied)
+            room: Room = "one" if re.fullmatch(ONLY_ONE, who[-1]) else "few"
+            return Claim(who, "name", _names(having["name"]), room, denied=denied)
+        count = number(said) if said else SEVERAL if _PLURAL.search(having["who"]) else None
+        return Claim(who, HAS, frozenset(), count=None if denied else count, denied=denied)
     parts = _SUBJECT.fullmatch(text)
     who = _subject(parts["who"]) if parts and parts["who"] else ()
     aspect, words, room = _aspect(parts["mine"] or parts["its"] or parts["does"] if parts else text)
-    if who and aspect == "role" and re.search(r"(?:is|are|'s) [A-Z]\w+(?: now)?\W*$", fact):
+    if who and aspect == "role" and re.search(r"(?:is|'s) [A-Z]\w+(?: now)?\W*$| is my ", fact):
         aspect, room = "name", "one"  # my wife is Anna
     if who[:1] in (("favourite",), ("favorite",), ("first",)) or who[-1:] == ("anniversary",):
         room = "one"
@@ -130,7 +134,7 @@ def _spelled(text: str) -> str:
 def _subject(phrase: str) -> tuple[str, ...]:
     """A sister's dog, an ex wife and a brother in law are no dog, wife or brother of one's own."""
     joined = re.sub(r"('s|\bex|\blate|\bhalf|\bof|\bfor|\bwith|\bin) ", r"\1-", phrase)
-    return tuple(re.sub("(?<=..[^su])s$", "", joined.replace(" in-", "-in-")).split()) or (phrase,)
+    return tuple(_PLURAL.sub("", joined.replace(" in-", "-in-")).split()) or (phrase,)
 
 
 def _aspect(predicate: str) -> tuple[str, frozenset[str], Room]:
@@ -138,7 +142,8 @@ def _aspect(predicate: str) -> tuple[str, frozenset[str], Room]:
         if found := pattern.fullmatch(predicate):
             noun = re.split(" (?:at|in|for) ", found[1])[0].rpartition(" ")[2]
             is_job = aspect == "role" and JOB.fullmatch(noun)
-            return aspect, _words(found[1]), "one" if is_job else room
+            words = _names if aspect in ("name", "home", "origin", "birth") else _words
+            return aspect, words(found[1]), "one" if is_job else room
     verb, _, rest = predicate.removeprefix("can ").partition(" ")
     return "", _words(f"{_stem(verb)} {rest}"), "many"
 
@@ -146,6 +151,11 @@ def _aspect(predicate: str) -> tuple[str, frozenset[str], Room]:
 def _words(text: str) -> frozenset[str]:
     words = re.findall(r"[^\W_]+", _NUMBER.sub(lambda found: str(number(found[0])), text))
     return frozenset(word for word in words if not _EMPTY.fullmatch(word))
+
+
+def _names(text: str) -> frozenset[str]:
+    """Each whole, since York is not New York."""
+    return frozenset(re.split(",? (?:and|in|near|with) |, ", text))
 
 
 def _stem(word: str) -> str:

@@ -15,7 +15,8 @@ COMPANION = either(
     grandad nan nana baby kid boy girl eldest oldest youngest friend roommate flatmate neighbou?r
     law dog puppy pup cat kitten rabbit bunny hamster gerbil pig rat mouse ferret horse pony goat
     bird parrot budgie cockatiel fish goldfish turtle tortoise snake lizard gecko dragon beagle
-    labrador lab retriever terrier spaniel poodle pug collie husky dachshund corgi greyhound"""
+    labrador lab retriever terrier spaniel poodle pug collie husky dachshund corgi greyhound
+    chihuahua bulldog shepherd chinchilla hedgehog canary hen chicken duck cow donkey"""
 )
 
 # "I'm a nurse" tells of a job, and "I'm a runner" does not.

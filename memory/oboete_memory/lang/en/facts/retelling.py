@@ -68,7 +68,7 @@ def turned(text: str) -> str:
 NAMING = re.compile(
     rf"(?i:my|our) (?P<who>(?:[\w-]+ ){{0,2}}?(?:\w+-)*(?i:{COMPANION})(?P<plural>s)?),? "
     rf"(?!(?:{COMPANION}|{_AUXILIARY}|left|won|ran|died|swims?|too|now)\b)"
-    r"(?P<name>(?:[A-Z][\w-]*(?: [A-Z][\w-]*)?|\w+(?<!ed)(?<![^u]s)(?<!ing))(?: and \w+)?)"
+    r"(?P<name>(?:[A-Z][\w-]*(?: [A-Z][\w-]*)?|\w+(?<!ed)(?<![^ui]s)(?<!ing))(?: and \w+)?)"
 )
 """As in "my dog Biscuit". In lower case a name must not look like a verb: "my dog snores"."""
 
@@ -80,6 +80,7 @@ _MENDS = [
     (re.compile(pattern, re.IGNORECASE), whole)
     for pattern, whole in (
         (r"\b(?:um+|uh+|erm?)\b,? |, (?:um+|uh+|erm?),", ""),
+        (r"^(my [\w ]+?|\w+|the \w+) and (?:i|me)\b", r"I and \1"),
         (rf"^(?:my|our) ({CARDINAL} \w+)$", r"I have \1"),
         (r"^(?:my|our) ([aeiou]\w+(?<!s))$", r"I have an \1"),
         (r"^(?:my|our) (\w+(?<!s))$", r"I have a \1"),
@@ -123,27 +124,32 @@ def topic(words: str) -> str:
     is_title = words[:1].isupper() and not re.search(
         r"(?<![\w'’])(?!(?:an?|the|of|and|in|on|to|for|with|by)\b)[a-z]", words
     )
-    return words if is_title else turned(words)
+    is_own = re.search(r"\b(?:my|our|myself|i)\b", words, re.IGNORECASE)  # not "among us"
+    return turned(words) if is_own and not is_title else words
 
 
 _PART_OF_DAY = "(?:morning|afternoon|evening|night|lunchtime|arvo)"
 _WHEN = re.compile(
-    rf",? ?(?:\b(?:(?P<link>by|from|until|till|to|for)|on|at|come) )?"
+    rf",? ?(?P<lead>\b(?:(?P<link>by|from|until|till|to|for)|on|at|come) )?"
     rf"{MARK}(?:,? ?(?:on |of |to )?{MARK})*(?: (?P<part>{_PART_OF_DAY})\b)?"
     r"(?P<is>(?:'s| is)(?: when| the day(?: that)?| (?=my|our|the|an?\b))|(?P<of>'s))?,?",
     re.IGNORECASE,
 )
-_DANGLING = re.compile(r"(?:'s| is| are| will be| falls)(?: due| now)?$", re.IGNORECASE)
+_DANGLING = re.compile(
+    r"(?:'s|(?<=\w) (?:is|are|will be|falls|was|has|been|got|due|now|instead"
+    r"|moved|postponed|rescheduled|changed|pushed back))+$",
+    re.IGNORECASE,
+)
 
 
 def plan(clause: str, day: date | None) -> str:
     """The date comes last, so that a read-out opens with the plan itself."""
     marked = DATES.marked(clause)
     mentions = [each for each in _WHEN.finditer(marked) if not each["of"]]
-    cut = _WHEN.sub(lambda m: f" {m['link'] or ''} the " if m["of"] else " ", marked)
+    cut = _WHEN.sub(lambda m: f" {m['lead'] or ''} the " if m["of"] else " ", marked)
     event = fact(" ".join(cut.split()))
     if day is None:
-        return _DANGLING.sub("", event)
+        return event if re.match(r"you\b", event) else _DANGLING.sub("", event)
     link = next((each["link"].lower() for each in mentions if each["link"]), "on")
     part = next((f" {each['part'].lower()}" for each in mentions if each["part"]), "")
     verb = " is" if any(each["is"] for each in mentions) and event.startswith("your ") else ""

@@ -45,7 +45,7 @@ _CALLED = "(?:って|と)(?:いう|言う|いいます|言います)(?:名前)?"
 _RENAMED = "に(?:なった|なりました|変えた|変わった|改名した)"
 _NAMING = re.compile(
     f"{_WHO}(?:の名前[はがを](?P<a>.+?)(?:{_CALLED}|{_RENAMED})?|[はが](?P<b>.+?){_CALLED}"
-    "|の(?P<c>[^はがをにで]+|[ぁ-ん]{2,4}))"
+    "|の(?P<c>(?:[ァ-ー]+|[一-鿿]{1,3}|[ぁ-ん]{2,4})(?:ちゃん|くん|さん)?))"
     f"|(?P<d>.+?)(?:って|と)いう(?:名前の)?(?P<whom>{PERSON}|{PET})(?:を飼ってる|がいる)"
 )
 _SUBJECT = re.compile(f"{_WHO}(?:[はが]|の(?=誕生日|仕事|出身))")
@@ -71,7 +71,11 @@ _ASPECTS = aspects(
         "role",
         "one",
     ),
-    ("(.+)(?:で働いてる|に勤めてる|に?勤務(?:してる)?)", "employer", "one"),
+    (
+        "(?!.*(?:在宅|リモート|フリー|パート|バイト|夜勤|交代))(.+)(?:で働いてる|に勤めてる|に?勤務(?:してる)?)",
+        "employer",
+        "one",
+    ),
     ("(?:愛車|車)は(.+)|(.+)に(?:乗ってる|乗り換えた)", "car", "few"),
     (f"([ァ-ー一-鿿]+?)(?:を?してる|{_BECAME})", "role", "many"),
 )
@@ -95,8 +99,7 @@ def claim(fact: str) -> Claim:
     text, denied = text.removesuffix("¬"), text.endswith("¬")
     if named := _NAMING.fullmatch(text):
         who, name = named["who"] or named["whom"], "".join(filter(None, named.group(*"abcd")))
-        other: Room = "many" if named["d"] else "few"
-        room = "one" if re.fullmatch(ONLY_ONE, who) else other
+        room: Room = "one" if re.fullmatch(ONLY_ONE, who) else "few"
         return Claim((who,), "name", frozenset([name]), room, denied=denied)
     if having := _HAVING.fullmatch(text):
         count = int(having["count"] or having["first"] or 0) or None

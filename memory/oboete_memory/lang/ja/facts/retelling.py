@@ -16,7 +16,9 @@ _FACT = [
     (re.compile(pattern), said)
     for pattern, said in (
         (f"^{_HOME}の(?={PERSON}|{PET}|[ァ-ー]+の)", ""),
-        (f"^{_HOME}(?=の|に|で)", "家"),
+        (f"^{_HOME}の(?=会社|職場|店|学校|クラス|チーム)", "自分の"),
+        (f"^{_HOME}の", "おうちの"),
+        (f"^{_HOME}(?=に|で)", "家"),
         (f"^{_WE}(?:には|[はがもの]|って)?、? ?(?![とをに]){_NO_PRONOUN}(?=..)", ""),
         (f"^{_HOME}(?:は、?|、|(?=[ァ-ー一-鿿]))", ""),
         (f"(?<=[はがにと、]){_WE}(?:は、?|の(?={PERSON}))", ""),
@@ -55,10 +57,13 @@ def topic(words: str) -> str:
 
 
 _TIME = f"(?:朝一?|昼|夕方|夜|晩|午前中?|午後|放課後|{NUMBER}時半?)"
-_DAYS = f"{MARK}(?:[のは、 ]?{MARK})*"
-_PARTICLE = "(?:までに|まで|から|には|[にはもでの](?![ちかわんもす]))"
+_DAYS = f"(?:連休[一-鿿]*の)?{MARK}(?:[のは、 ]?{MARK})*"
+_PARTICLE = "(?:までに|まで|から|には|[にはもでの](?![ちかわんも]))"
 _WHEN = re.compile(
     rf"(?:[がは]{_DAYS}(?:の?{_TIME})*(?:です|だ)?$)|{_DAYS}(?:の?{_TIME})*{_PARTICLE}?[、 ]*"
+)
+_ARRANGED = re.compile(
+    "[がは](?:(?:延期|変更)(?:にな|され)|決ま|変わ|ずれ|延び|な)[っり]?(?:まし)?た$"
 )
 _PARTS_OF_DAY = {"の夜": "今夜|今晩|今宵|明晩|こんや|こんばん", "の朝": "今朝|明朝"}
 
@@ -66,7 +71,7 @@ _PARTS_OF_DAY = {"の夜": "今夜|今晩|今宵|明晩|こんや|こんばん",
 def plan(clause: str, day: date | None) -> str:
     marked = fact(DATES.marked(clause))
     if day is None:
-        return fact(_WHEN.sub("", marked))
+        return fact(_ARRANGED.sub("", _WHEN.sub("", marked)))
     when = f"{day.month}月{day.day}日{WEEKDAYS[day.weekday()]}曜日"
     when += next((part for part, words in _PARTS_OF_DAY.items() if re.search(words, clause)), "")
     before, *after = re.split(_DAYS, marked, maxsplit=1)
