@@ -30,7 +30,7 @@ DECISION_DELAY = 1.1
 
 REMIND_EVERY = timedelta(hours=3)
 
-_IN_OWN_WORDS = ("forget", "remember_private", "remember_other", "near_miss")
+_IN_OWN_WORDS = ("forget", "remember_private", "errand", "near_miss")
 
 Partner = Callable[[], Awaitable[tuple[ChatModel, Persona]]]
 """Gives what answers, once it is loaded. Care does not wait for it."""

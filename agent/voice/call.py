@@ -262,7 +262,10 @@ class Call:
         return self._engines.chat, self._engines.persona
 
     async def _decide(self, turn: Turn) -> Speech | None:
+        controls = self._conversation.controls
+        parting = controls.parted and self._dialogue.awaiting_consent
         remark = await self._conversation.decide(turn)
+        controls.parted |= parting  # To answer what a goodbye brought up is not to stay.
         return SpokenRemark(self._conversation, remark, turn.id) if remark else None
 
     def _unasked_speech(self) -> Speech:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Self, TypeVar
 
@@ -12,15 +12,24 @@ from oboete_memory.consent.answers import claims
 from oboete_memory.consent.machine import due, step
 from oboete_memory.consent.meaning import Meaning, understand
 from oboete_memory.consent.naming import Thing
-from oboete_memory.consent.readouts import find, in_question
+from oboete_memory.consent.readouts import find, in_question, name_in_doubt
 from oboete_memory.consent.wording import READ_OUTS, SpeechAct, render
-from oboete_memory.events import CandidateEvent, Event, ExtractionFinished
+from oboete_memory.events import CandidateEvent, Event, ExtractionEvent, ExtractionFinished
 from oboete_memory.kinds import KINDS
 from oboete_memory.lang import Lang
 from oboete_memory.lang.wording import Script
 from oboete_memory.profile import Profile, overlaid
 from oboete_memory.reading import Reading
-from oboete_memory.service import Change, Condition, Memory, Outcome, Saved, Snapshot, StoreError
+from oboete_memory.service import (
+    Change,
+    Condition,
+    Memory,
+    Outcome,
+    Saved,
+    Snapshot,
+    StoreError,
+    Unkeepable,
+)
 from oboete_memory.store import Edit
 from oboete_memory.store.admission import fingerprint
 
@@ -30,11 +39,22 @@ EXTRACTION_PATIENCE = 1.5
 SECOND_THOUGHTS = timedelta(seconds=5)
 """For how long "no, wait" undoes something, from when the agent has finished saying it was done."""
 
-_DECISIONS = ("accept", "save_it", "reject", "forget_that", "forget")
-_REFUSALS = ("reject", "second_thought", "retraction", "undo", "forget", "forget_that")
+_DECISIONS = (
+    "accept",
+    "order",
+    "quoted_order",
+    "save_it",
+    "reject",
+    "dont_save",
+    "forget_that",
+    "forget",
+)
+_REFUSALS = ("reject", "dont_save", "second_thought", "retraction", "undo", "forget", "forget_that")
 _EDITS: tuple[Script, ...] = ("saved", "forgotten", "undone")
 
 T = TypeVar("T")
+
+_Basis = tuple[tuple[Thing, ...], tuple[Thing, ...], bool, Thing | None]
 
 
 @dataclass(frozen=True)
@@ -75,6 +95,10 @@ class Turn:
         return self.reading.text
 
 
+_Held = tuple[Turn, Condition | None]
+"""A statement, and the condition on which it may be extracted."""
+
+
 class Dialogue:
     def __init__(
         self,
@@ -95,6 +119,8 @@ class Dialogue:
         self._held: frozenset[str] = frozenset()
         self._styles: frozenset[str] = frozenset()  # wished for now, as by "shorter, please"
         self._refused: set[bytes] = set()
+        self._statement: _Held | None = None  # for "remember that"
+        self._discarded: ExtractionEvent | None = None  # the latest
         self._extractions: set[asyncio.Task[Outcome]] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._answering = 0
@@ -127,6 +153,7 @@ class Dialogue:
                     await asyncio.wait(dialogue._tasks)
             finally:
                 unsubscribe()
+                dialogue._statement = None
                 dialogue._mirror(Snapshot(forgettings=dialogue._state.memory.forgettings))
 
     @property
@@ -171,12 +198,9 @@ class Dialogue:
         """Commit a turn that the chat model answers, and start extraction, which never raises."""
         self._styles = overlaid(self._styles, turn.reading.styles_for_now)
         self._dispatch(terms.Talked(turn.id, turn.meaning))
-        extraction = self._memory.propose(
-            self._user, turn.id, turn.reading, self._lang, self._refused, provided=provided
-        )
-        self._extractions.add(extraction)
-        extraction.add_done_callback(lambda done: self._on_extracted(turn.id, done))
-        return extraction
+        if self._state.statement == terms.Statement(turn.id):
+            self._statement = turn, provided
+        return self._extract(turn, provided, turn.id if turn.meaning.intent == "remember" else None)
 
     def offer(self, only_if_requested: bool = False, upset: bool = False) -> Remark | None:
         """What is due at the next pause: a confirmation, or why a request came to nothing.
@@ -187,7 +211,7 @@ class Dialogue:
         return self._remark(act) if act else None
 
     def started(self, remark: Remark) -> None:
-        self._dispatch(terms.Started(remark.script, remark.candidate_id))
+        self._dispatch(terms.Started(remark.script, remark.candidate_id, remark.names))
 
     def ended(self, remark: Remark, parts_played: int, interrupted: bool) -> None:
         """`parts_played` counts the parts that were played whole."""
@@ -218,14 +242,12 @@ class Dialogue:
     async def _meaning(self, turn: Turn) -> Meaning:
         """Worked out in a thread, and again only if memory has changed since."""
 
-        def work_out(known: tuple[Thing, ...], options: tuple[Thing, ...]) -> Meaning:
+        def work_out(basis: _Basis) -> Meaning:
             _ = turn.reading.wishes
-            return understand(turn.text, self._lang, known, options)
+            return understand(turn.text, self._lang, *basis)
 
-        while turn.basis != hash(
-            basis := (erasing.held(self._state.memory), erasing.options(self._state))
-        ):
-            turn.meaning, turn.basis = await asyncio.to_thread(work_out, *basis), hash(basis)
+        while turn.basis != hash(basis := _basis(self._state)):
+            turn.meaning, turn.basis = await asyncio.to_thread(work_out, basis), hash(basis)
         meaning, late = turn.meaning, turn.said_at - self._edited_at > SECOND_THOUGHTS
         if meaning.intent == "second_thought" and late and not self._state.saving:
             return Meaning("no")
@@ -251,14 +273,17 @@ class Dialogue:
                 meaning = await self._meaning(turn)
                 if turn.doubtful:
                     meaning = _doubted(meaning)
-                act = await self._run(self._step(terms.Addressed(meaning)))
+                statement = self._statement  # The step lets go of it.
+                act = await self._run(self._step(terms.Addressed(turn.id, meaning)), statement)
                 if act and act.script in _EDITS:
                     self._edited_at = self._memory.now()
                 return self._remark(act) if act else None
         finally:
             self._answering -= 1
 
-    async def _run(self, actions: tuple[terms.Action, ...]) -> SpeechAct | None:
+    async def _run(
+        self, actions: tuple[terms.Action, ...], statement: _Held | None = None
+    ) -> SpeechAct | None:
         memory, user = self._memory, self._user
         try:
             for action in actions:
@@ -271,6 +296,15 @@ class Dialogue:
                     case terms.Reject(candidate_id):
                         if not await memory.reject(user, candidate_id):
                             return SpeechAct("too_late")
+                    case terms.Amend():
+                        return await self._run(self._step(await self._amend(action)))
+                    case terms.ExtractAgain(asked_in):
+                        assert statement
+                        turn, provided = statement
+                        turn = replace(turn, reading=replace(turn.reading, asked=True))
+                        extraction = self._extract(turn, provided, asked_in)
+                        await asyncio.wait([extraction], timeout=EXTRACTION_PATIENCE)
+                        return await self._run(self._step(terms.Waited()))
                     case terms.Undo(edit):
                         if not await memory.undo(user, edit):
                             return SpeechAct("too_late")
@@ -295,8 +329,31 @@ class Dialogue:
             return await self._run(self._step(terms.WriteFailed()))
         return None
 
+    async def _amend(self, mending: terms.Amend) -> terms.Amended:
+        try:
+            mended = await self._memory.amend(
+                self._user, mending.candidate_id, mending.value, self._lang, self._zone
+            )
+        except Unkeepable as refusal:
+            return terms.Amended(reason=refusal.reason)
+        return terms.Amended(mended.candidate_id if mended else None)
+
+    def _extract(
+        self, turn: Turn, provided: Condition | None, asked_in: str | None
+    ) -> asyncio.Task[Outcome]:
+        """`asked_in` is the turn that asked outright, which overrules an earlier refusal."""
+        refused, source = () if asked_in else self._refused, turn.id
+        extraction = self._memory.propose(
+            self._user, source, turn.reading, self._lang, refused, provided=provided
+        )
+        self._extractions.add(extraction)
+        extraction.add_done_callback(lambda done: self._on_extracted(source, asked_in, done))
+        return extraction
+
     def _step(self, event: terms.Event) -> tuple[terms.Action, ...]:
         self._state, actions = step(self._state, event)
+        if not (statement := self._state.statement) or statement.raised:
+            self._statement = None  # Its words are held for no longer than they may be needed.
         return actions
 
     def _dispatch(self, event: terms.Event) -> None:
@@ -309,11 +366,15 @@ class Dialogue:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _on_extracted(self, turn_id: str, extraction: asyncio.Task[Outcome]) -> None:
+    def _on_extracted(
+        self, turn_id: str, asked_in: str | None, extraction: asyncio.Task[Outcome]
+    ) -> None:
         self._extractions.discard(extraction)
         outcome = Outcome() if extraction.cancelled() else extraction.result()
         raised = tuple(each.candidate_id for each in (*outcome.proposed, *outcome.restated))
-        self._dispatch(terms.Extracted(turn_id, raised, outcome.failed))
+        last = self._discarded
+        reason = last.reason if last and last.source_turn_id == turn_id else None
+        self._dispatch(terms.Extracted(asked_in or turn_id, raised, outcome.failed, reason))
         if not outcome.failed:
             self._emit(ExtractionFinished(source_turn_id=turn_id))
 
@@ -321,6 +382,8 @@ class Dialogue:
         for event in change.events:
             if isinstance(event, CandidateEvent):
                 self._learn_from(event)
+            elif isinstance(event, ExtractionEvent):
+                self._discarded = event
         before, now = self._state.memory, change.snapshot
         self._mirror(now, change.by_button)
         if before.forgettings != now.forgettings or before.enrolled > now.enrolled:
@@ -342,11 +405,17 @@ class Dialogue:
             self._edited_at = self._memory.now()
 
 
+def _basis(state: terms.State) -> _Basis:
+    """All that the meaning of a turn depends on, as `understand` takes it."""
+    offered = erasing.asked(state, "outgrown")
+    return erasing.held(state.memory), erasing.options(state), offered, name_in_doubt(state)
+
+
 def _doubted(meaning: Meaning) -> Meaning:
     """The word that went unheard may have been "don't", so nothing is done without asking."""
     match meaning.intent:
-        case "accept":
+        case "accept" | "order" | "quoted_order":
             return Meaning("save_it")
         case "erase_all" | "erase_for_good":
             return Meaning("forget_all")
-    return Meaning(meaning.intent, meaning.named, certain=False)
+    return replace(meaning, certain=False)

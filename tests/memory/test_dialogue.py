@@ -47,7 +47,7 @@ async def test_the_same_in_japanese(tmp_path):
 async def test_later_confirmations_are_shorter_and_say_what_they_displace(talk):
     first = await talk.propose("jazz")
     await talk.say(ACCEPT)
-    assert len("".join((await talk.propose("short")).parts)) < len("".join(first.parts))
+    assert len("".join((await talk.propose("short")).parts[1:])) < len("".join(first.parts[1:]))
     await talk.say(ACCEPT)
     assert "you prefer short answers" in (await talk.propose("detailed")).parts[1]
 
@@ -81,7 +81,7 @@ async def test_a_yes_that_changes_the_subject_is_ambiguous_and_goes_to_the_chat(
     assert not await talk.claims("Yes")
 
 
-@pytest.mark.parametrize("text", ["Save this reference", f"Should I {ACCEPT}?", "Yes, save it"])
+@pytest.mark.parametrize("text", ["Save this reference", f"Should I {ACCEPT}?", "Save it"])
 async def test_a_near_miss_asks_again(talk, text):
     offer = await talk.propose("jazz")
     again = await talk.say(text)

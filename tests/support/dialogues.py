@@ -29,7 +29,10 @@ class Clock:
 
 
 class GatedExtractor:
-    """Proposes X for each "I love X" or 「Xが好き」, while its gate is open."""
+    """Proposes X for each "I love X" or 「Xが好き」, while its gate is open.
+
+    "Call me X" gives a name, "I have X" a fact, and "I am X" a fact only when asked.
+    """
 
     def __init__(self):
         self.gate = asyncio.Event()
@@ -42,6 +45,15 @@ class GatedExtractor:
         items = [
             Item(key=_KEYS.get(m[0], "favorite_topic"), value=m[0], evidence=text, sensitive=False)
             for m in found
+        ]
+        patterns = {
+            "preferred_name": r"(?<=Call me )\w+|\w+(?=と呼んで)",
+            "about_me": r"I (have|am) [\w ]+" if turn.asked else r"I have [\w ]+",
+        }
+        items += [
+            Item(key=key, value=m[0], evidence=m[0], sensitive=False)
+            for key, pattern in patterns.items()
+            for m in re.finditer(pattern, text)
         ]
         return Extraction(items=items)
 
@@ -91,9 +103,9 @@ class Talk:
             self.dialogue.ended(line, played, interrupted=cut_after is not None)
         return line
 
-    def pause(self, cut_after=None):
+    def pause(self, cut_after=None, upset=False):
         """Leave room for a confirmation, and hear so many parts of it."""
-        return self.play(self.dialogue.offer(), cut_after)
+        return self.play(self.dialogue.offer(upset=upset), cut_after)
 
     async def propose(self, value, cut_after=None):
         await self.say(f"I love {value}")

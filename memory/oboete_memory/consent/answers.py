@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from oboete_memory.consent import erasing
+from oboete_memory.consent import erasing, statements
 from oboete_memory.consent.meaning import Intent, Meaning
 from oboete_memory.consent.readouts import (
     acceptable,
@@ -14,9 +14,12 @@ from oboete_memory.consent.readouts import (
     newest,
     offer_again,
     offering,
+    superseded,
 )
 from oboete_memory.consent.terms import (
     Accept,
+    Amend,
+    Amended,
     ForgetTalk,
     NoteAmbiguous,
     Reject,
@@ -24,9 +27,9 @@ from oboete_memory.consent.terms import (
     Step,
 )
 from oboete_memory.consent.wording import SpeechAct
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import KINDS, NAME
 from oboete_memory.lang.wording import Script
-from oboete_memory.preferences import Candidate
+from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.store import Edit, Saved
 
 
@@ -36,11 +39,18 @@ def claims(state: State, intent: Intent) -> bool:
         case "filler":
             return bool(awaited(state))
         case "yes":
-            return bool(in_question(state)) or erasing.asked(
+            return bool(in_question(state) or state.unlisted) or erasing.asked(
                 state, *erasing.ASKS_WHETHER, *erasing.CONFIRMED_BY
             )
+        case "go_on":
+            return bool(state.unlisted)
         case "no":
-            return bool(awaited(state) or state.question or _taken_back(state, intent))
+            asked = awaited(state) or state.question or state.unlisted
+            return bool(asked or _taken_back(state, intent))
+        case "dont_save":
+            return bool(
+                claims(state, "retraction") or _just_raised(state) or _under_discussion(state)
+            )
         case "protest":
             return bool(state.question or _taken_back(state, intent) or _under_discussion(state))
         case "undo" if state.last_edit:
@@ -55,10 +65,12 @@ def claims(state: State, intent: Intent) -> bool:
             return intent in _ANSWERS
 
 
-def answer(state: State, meaning: Meaning) -> Step:
+def answer(state: State, turn_id: str, meaning: Meaning) -> Step:
     """A claim can lapse before its turn is committed. Then there is nothing to say."""
     if not claims(state, meaning.intent):
         return moved_on(state), ()
+    if meaning.intent in ("save_it", "order", "quoted_order") and _means_the_statement(state):
+        return statements.remember_that(state, turn_id)
     return _ANSWERS[meaning.intent](state, meaning)
 
 
@@ -68,6 +80,47 @@ def committed(state: State, saved: Saved | None) -> Step:
         return _ask_about_newest(state)
     act = SpeechAct("saved", (saved.preference,), saved.displaced)
     return erasing.may_undo(state, saved), (act,)
+
+
+def amended(state: State, event: Amended) -> Step:
+    """The mended name is a new candidate, so it is read out and needs a consent of its own."""
+    if event.candidate_id and (candidate := find(state, event.candidate_id)):
+        return state, (offering(state, candidate),)
+    return state, (
+        SpeechAct(statements.why_not(state, event.reason) if event.reason else "too_late"),
+    )
+
+
+def _means_the_statement(state: State) -> bool:
+    """Unless memory has read something out or asked something since, or has something to undo."""
+    return bool(state.statement) and not (
+        awaited(state) or state.question or _taken_back(state, "protest")
+    )
+
+
+def _order(state: State, meaning: Meaning) -> Step:
+    """A plain order saves only in the very next turn, and only if it can mean nothing else."""
+    last, candidate = state.readout, acceptable(state)
+    just_forgot = state.undoable and not state.undoable.is_a_save
+    if not (last and last.latest and candidate) or just_forgot:
+        return _protest(state, meaning)
+    if meaning.intent == "quoted_order" and last.cut:  # An echo stops the read-out too.
+        return moved_on(state), (NoteAmbiguous(candidate), offering(state, candidate, "once_more"))
+    return _accept(state, meaning)
+
+
+def _dont_save(state: State, meaning: Meaning) -> Step:
+    candidate = in_question(state) or _just_raised(state) or _under_discussion(state)
+    if candidate and not (state.question or _taken_back(state, "retraction")):
+        return _refuse(state, candidate)
+    return _no(state, Meaning("retraction"))
+
+
+def _mend(state: State, meaning: Meaning) -> Step:
+    (name,) = meaning.named
+    if meaning.value == name.value:
+        return amended(moved_on(state), Amended(name.candidate_id))
+    return replace(moved_on(state), readout=None), (Amend(name.candidate_id, meaning.value),)
 
 
 def _accept(state: State, _: Meaning) -> Step:
@@ -91,15 +144,17 @@ def _almost(state: State, _: Meaning) -> Step:
 
 
 def _filler(state: State, _: Meaning) -> Step:
-    return offer_again(state), ()
+    return offer_again(superseded(state)), ()
 
 
-def _yes(state: State, _: Meaning) -> Step:
+def _yes(state: State, meaning: Meaning) -> Step:
     candidate, last = in_question(state), state.readout
     if erasing.asked(state, *erasing.ASKS_WHETHER):
         return erasing.forget(state, Meaning("forget", erasing.options(state), certain=True))
     if state.question and state.question.script in erasing.CONFIRMED_BY:
         return erasing.ask(state, state.question.script, state.memory.saved)
+    if state.unlisted:
+        return _go_on(state, meaning)
     assert candidate and last
     act = SpeechAct("still_unsaved") if last.hinted else offering(state, candidate, "hint")
     state = moved_on(replace(state, readout=replace(last, hinted=True)), bare_yes=True)
@@ -111,6 +166,8 @@ def _no(state: State, meaning: Meaning) -> Step:
         return erasing.undo(state, edit)
     if state.question:
         return _say(state, "all_kept")
+    if state.unlisted and meaning.intent != "undo":
+        return _say(state, "listing_off")
     if meaning.intent == "undo" and not awaited(state):
         if state.last_edit == "save":
             return erasing.forget(state, Meaning("forget", state.memory.saved))
@@ -135,7 +192,7 @@ def _reject(state: State, _: Meaning) -> Step:
 def _forget_that(state: State, _: Meaning) -> Step:
     if edit := _taken_back(state, "forget_that"):
         return erasing.undo(state, edit)
-    unread = find(state, state.queue[0]) if state.queue else None
+    unread = _just_raised(state) or (find(state, state.queue[0]) if state.queue else None)
     if not (in_question(state) or unread or state.extracting):
         return erasing.forget_talk(state, ask_about_saved=True)
     state, (*refusal, act) = _refuse(state, in_question(state) or unread)
@@ -152,13 +209,32 @@ def _refuse(state: State, candidate: Candidate | None) -> Step:
 
 
 def _list(state: State, _: Meaning) -> Step:
-    # How to answer and when to call come first, so that a long list of topics can't hide them.
-    saved = tuple(sorted(state.memory.saved, key=lambda each: not KINDS[each.key].choices))
-    return moved_on(state), (SpeechAct("listing", saved) if saved else SpeechAct("nothing_saved"),)
+    # The name, how to answer and when to call come first, so that a long list can't hide them.
+    saved = sorted(
+        state.memory.saved, key=lambda each: (each.key != NAME.key, not KINDS[each.key].choices)
+    )
+    return _read_from(state, "listing", tuple(saved))
+
+
+def _go_on(state: State, _: Meaning) -> Step:
+    saved = {each.candidate_id: each for each in state.memory.saved}
+    return _read_from(state, "listing_on", tuple(saved[each] for each in state.unlisted))
+
+
+def _read_from(state: State, script: Script, things: tuple[Preference, ...]) -> Step:
+    act = SpeechAct(script if things else "nothing_saved", things)
+    rest = tuple(each.candidate_id for each in things[len(act.named) :])
+    return replace(moved_on(state), unlisted=rest), (act,)
 
 
 def _say(state: State, script: Script) -> Step:
     return moved_on(state), (SpeechAct(script),)
+
+
+def _just_raised(state: State) -> Candidate | None:
+    """By the last turn. If it was overheard, it is in no queue."""
+    raised = state.statement.raised if state.statement else ()
+    return next(filter(None, (find(state, each) for each in raised)), None)
 
 
 def _under_discussion(state: State) -> Candidate | None:
@@ -187,6 +263,10 @@ def _taken_back(state: State, intent: Intent) -> Edit | None:
 _ANSWERS: dict[Intent, Callable[[State, Meaning], Step]] = {
     "accept": _accept,
     "reject": _reject,
+    "order": _order,
+    "quoted_order": _order,
+    "dont_save": _dont_save,
+    "mend": _mend,
     "near_miss": _almost,
     "save_it": _protest,
     "filler": _filler,
@@ -197,11 +277,12 @@ _ANSWERS: dict[Intent, Callable[[State, Meaning], Step]] = {
     "undo": _no,
     "protest": _protest,
     "list": _list,
+    "go_on": _go_on,
     "forget_that": _forget_that,
     "forget": erasing.forget,
     "forget_all": erasing.forget_all,
     "erase_all": erasing.forget_all,
     "erase_for_good": erasing.forget_all,
     "remember_private": lambda state, _: _say(state, "too_private"),
-    "remember_other": lambda state, _: _say(state, "not_a_preference"),
+    "errand": lambda state, _: _say(state, "no_errands"),
 }

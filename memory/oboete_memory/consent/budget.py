@@ -18,6 +18,8 @@ def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
         return state.requested
     if only_if_requested or state.memory.paused:
         return None
+    if state.prompted in state.queue and not state.statement:  # It follows "One moment".
+        return state.prompted
     waiting = (*state.queue, *(() if upset else _affordable(state)))
     last = state.readout
     # A goodbye is the last chance, so it ends the wait after a read-out that went unanswered.
@@ -28,13 +30,11 @@ def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
     return next(iter(waiting), None)
 
 
-def lined_up(state: State, turn_id: str, candidate_ids: tuple[str, ...]) -> State:
+def lined_up(state: State, turn_id: str, candidate_ids: tuple[str, ...], asked: bool) -> State:
     """A turn's candidates go first. A fact or plan that nobody asked to be kept is overheard."""
     raised = [candidate for each in candidate_ids if (candidate := find(state, each))]
     overheard = {
-        each.candidate_id: turn_id
-        for each in raised
-        if KINDS[each.key].is_clause and turn_id not in state.outright
+        each.candidate_id: turn_id for each in raised if KINDS[each.key].is_clause and not asked
     }
     wished = (each.candidate_id for each in raised if each.candidate_id not in overheard)
     earlier = {each: turn for each, turn in state.overheard.items() if each not in candidate_ids}
@@ -42,7 +42,6 @@ def lined_up(state: State, turn_id: str, candidate_ids: tuple[str, ...]) -> Stat
         state,
         queue=tuple(dict.fromkeys((*wished, *state.queue))),
         overheard=overheard | earlier,
-        outright=state.outright - {turn_id},
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oboete_memory.consent.meaning import Intent, Meaning
 from oboete_memory.consent.naming import Thing
-from oboete_memory.consent.readouts import moved_on
+from oboete_memory.consent.readouts import awaited, moved_on
 from oboete_memory.consent.terms import (
     Forget,
     ForgetAll,
@@ -20,8 +20,9 @@ from oboete_memory.lang.wording import Script
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.quotes import quote_without
 from oboete_memory.store import Edit, Saved, Snapshot
+from oboete_memory.store.admission import contradicted
 
-ASKS_WHETHER: tuple[Script, ...] = ("this_one", "also_this")
+ASKS_WHETHER: tuple[Script, ...] = ("this_one", "also_this", "outgrown")
 ASKS_WHICH: tuple[Script, ...] = ("which", "also_which", *ASKS_WHETHER)
 
 CONFIRMED_BY: dict[Script, Intent] = {
@@ -88,6 +89,22 @@ def ask(state: State, script: Script, things: tuple[Thing, ...]) -> Step:
     return state, (act,)
 
 
+def offer_to_forget(state: State) -> SpeechAct | None:
+    """For what the user has said is over, unless a waiting candidate would replace it anyway."""
+    if not state.outgrown or awaited(state):
+        return None
+    over = [each for each in state.memory.saved if each.candidate_id in state.outgrown]
+    replaced = [each for new in state.memory.pending for each in contradicted(new, over)]
+    return next((SpeechAct("outgrown", (each,)) for each in over if each not in replaced), None)
+
+
+def offered_to_forget(state: State, ids: frozenset[str]) -> State:
+    if not ids.issubset(state.outgrown):  # It has gone meanwhile.
+        return state
+    rest = tuple(each for each in state.outgrown if each not in ids)
+    return replace(state, outgrown=rest, question=Question("outgrown", tuple(ids), heard=True))
+
+
 def heard(state: State, script: Script) -> State:
     if not (state.question and state.question.script == script):
         return state
@@ -128,4 +145,5 @@ def after_change(state: State, memory: Snapshot) -> State:
         if edit and gone.candidate_id not in now:
             erased = (replace(each, evidence=quote_without(each, gone)) for each in edit.erased)
             edit = replace(edit, erased=tuple(erased))
-    return replace(state, memory=memory, question=question, undoable=edit)
+    outgrown = tuple(each for each in state.outgrown if each in now)
+    return replace(state, memory=memory, question=question, undoable=edit, outgrown=outgrown)

@@ -6,9 +6,10 @@ place where it is kept. "Remove the tomatoes" has neither. What is in doubt is a
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from oboete_memory.consent.naming import Thing, naming
+from oboete_memory.consent.naming import Thing, naming, telling_of
+from oboete_memory.kinds import AVOIDED, KINDS, NAME, TOPIC
 from oboete_memory.lang import Language
 from oboete_memory.lang.phrasebook import Order, Word
 
@@ -31,7 +32,12 @@ def target_of(text: str, language: Language, known: Sequence[Thing]) -> Target |
         return None
     targets = (_target(order, plain, language, known) for order in book.forgetting.orders(plain))
     found = [target for target in targets if target]
-    return max(found, key=lambda each: (bool(each.things), each.certain), default=None)
+    best = max(found, key=lambda each: (bool(each.things), each.certain), default=None)
+    if best and any(thing.key == AVOIDED.key for thing in best.things):
+        # "Forget about work" may well be one more request not to bring it up.
+        meant = book.forgetting.aversion.search(plain) or book.forgetting.place.search(plain)
+        return replace(best, certain=best.certain and bool(meant))
+    return best
 
 
 def choice_of(text: str, language: Language, options: Sequence[Thing]) -> Target | None:
@@ -62,6 +68,30 @@ def _has_nouns(words: Iterable[Word]) -> bool:
     return any(word.role == "noun" for word in words)
 
 
+def _is_an_aversion(order: Order, named: Sequence[Thing], language: Language) -> bool:
+    said = language.phrasebook.forgetting.aversion.search(order.object)
+    return bool(said) and any(thing.key == AVOIDED.key for thing in named)
+
+
+def _of_their_life(
+    order: Order, plain: str, language: Language, things: tuple[Thing, ...]
+) -> Target | None:
+    """A name, a fact or a plan. One can also clear one's name, or cancel a plan, in the world."""
+    book = language.phrasebook
+    cues, in_order = book.forgetting, f"{order.object} {order.verb}"
+    alone = not _has_nouns(word for word in book.names.words(plain) if word.text not in in_order)
+    in_memory = cues.place.search(order.object) or cues.kept.search(order.object)
+    of_the_mind, own = order.domain == "mind", cues.own.search(order.object)
+    if in_memory or (of_the_mind and alone and own):
+        in_doubt = cues.denial.search(order.after) or cues.keeping.search(plain)
+        return Target(things, certain=len(things) == 1 and not in_doubt)
+    if of_the_mind:
+        worth_asking = alone or cues.said.search(order.object) or cues.outgrown.search(plain)
+    else:
+        worth_asking = alone and order.domain == "records" and own
+    return Target(things, certain=False) if things and worth_asking else None
+
+
 def _target(order: Order, plain: str, language: Language, known: Sequence[Thing]) -> Target | None:
     cues, kinds = language.phrasebook.forgetting, language.wording.kinds
     if cues.elsewhere.search(order.object):
@@ -71,7 +101,15 @@ def _target(order: Order, plain: str, language: Language, known: Sequence[Thing]
     key = next((key for key in kinds if re.search(kinds[key].named, order.object)), None)
     if key and bare and not found.whole:
         of_key = tuple(thing for thing in known if thing.key == key)
-        return Target(of_key, certain=len(of_key) == 1)
+        if KINDS[key].choices or key == TOPIC.key:
+            return Target(of_key, certain=len(of_key) == 1)
+        return _of_their_life(order, plain, language, of_key)
+    if not cues.taste.search(order.object):
+        lives = [each for each in known if KINDS[each.key].is_clause or each.key == NAME.key]
+        if told := telling_of(order.object, lives, language):
+            things = tuple(dict.fromkeys((*told, *(found.whole if bare else ()))))
+            if target := _of_their_life(order, plain, language, things):
+                return target
 
     # In "I said I love jazz. Forget that", the object only points at the rest of the turn.
     a_place = cues.place.search(order.object) and not cues.taste.search(order.object)
@@ -89,6 +127,7 @@ def _target(order: Order, plain: str, language: Language, known: Sequence[Thing]
     surely = (
         cues.place.search(scope)
         or (kept and (points or taste))
+        or (of_the_mind and _is_an_aversion(order, found.whole, language))
         or (taste and (of_the_mind or (not points and (recalled or order.domain == "records"))))
         or (points and recalled and order.domain != "things")
         or (of_the_mind and bare and (cues.outgrown.search(plain) or cues.place.search(plain)))

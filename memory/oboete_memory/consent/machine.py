@@ -10,19 +10,29 @@
 
 from dataclasses import replace
 
-from oboete_memory.consent import answers, budget, erasing, terms
-from oboete_memory.consent.readouts import awaited, find, moved_on, offer_again, offering
-from oboete_memory.consent.terms import NoteAmbiguous, Readout, Reject, State, Step
+from oboete_memory.consent import answers, budget, erasing, statements, terms
+from oboete_memory.consent.readouts import (
+    awaited,
+    find,
+    moved_on,
+    offer_again,
+    offering,
+    superseded,
+)
+from oboete_memory.consent.terms import NoteAmbiguous, Readout, Reject, State, Statement, Step
 from oboete_memory.consent.wording import SpeechAct
-from oboete_memory.lang.wording import Script
 
 
 def step(state: State, event: terms.Event) -> Step:
     match event:
-        case terms.Addressed(meaning):
-            return answers.answer(state, meaning)
+        case terms.Addressed(turn_id, meaning):
+            return answers.answer(state, turn_id, meaning)
         case terms.Committed(saved):
             return answers.committed(state, saved)
+        case terms.Amended():
+            return answers.amended(state, event)
+        case terms.Waited():
+            return statements.outcome(state, state.prompted)
         case terms.Erased(edit):
             return replace(state, undoable=edit, last_edit="erasure"), ()
         case terms.WriteFailed():
@@ -51,10 +61,14 @@ def step(state: State, event: terms.Event) -> Step:
 def due(state: State, only_if_requested: bool = False, upset: bool = False) -> SpeechAct | None:
     """What memory would like to say, unasked, at the next pause."""
     last = state.readout
-    if state.question or (last and last.playing):
+    if state.question or (last and last.playing) or (state.unlisted and not state.requested):
         return None
     if state.owed and not only_if_requested:
         return SpeechAct(state.owed)
+    if not (only_if_requested or upset or state.requested) and (
+        act := erasing.offer_to_forget(state)
+    ):
+        return act
     waiting = budget.next_up(state, only_if_requested, upset)
     candidate = find(state, waiting) if waiting else None
     return offering(state, candidate) if candidate else None
@@ -64,12 +78,16 @@ def _talked(state: State, turn: terms.Talked) -> Step:
     intent = turn.meaning.intent
     state = replace(state, extracting=state.extracting | {turn.turn_id})
     if intent == "filler":
-        return offer_again(state), ()
-    candidate = awaited(state)
+        return offer_again(superseded(state)), ()
+    candidate, before = awaited(state), state
     state = moved_on(state, turn.turn_id, bare_yes=intent == "yes")
-    state = budget.after_turn(state, turn.turn_id)
-    if intent == "remember_taste":
-        state = replace(state, request=turn.turn_id, outright=state.outright | {turn.turn_id})
+    if intent == "again":  # One who missed what was done must still be able to take it back.
+        return replace(state, undoable=before.undoable, unlisted=before.unlisted), ()
+    state = replace(budget.after_turn(state, turn.turn_id), statement=Statement(turn.turn_id))
+    if intent == "remember":
+        state = statements.asked_for(state, turn.turn_id)
+    if intent == "outgrown":
+        state = replace(state, outgrown=tuple(each.candidate_id for each in turn.meaning.named))
     return state, (NoteAmbiguous(candidate),) if candidate and intent == "yes_and" else ()
 
 
@@ -79,30 +97,46 @@ def _extracted(state: State, event: terms.Extracted) -> Step:
         return state, tuple(map(Reject, event.candidate_ids))
     if turn not in state.extracting:
         return state, ()
-    state = budget.lined_up(state, turn, event.candidate_ids)
-    state = replace(state, extracting=state.extracting - {turn})
+    state = budget.lined_up(state, turn, event.candidate_ids, asked=turn in state.outright)
+    state = replace(state, extracting=state.extracting - {turn}, outright=state.outright - {turn})
+    if state.statement and state.statement.turn_id == turn:
+        pending = {each.candidate_id for each in state.memory.pending}
+        statement = statements.still_pending(Statement(turn, event.candidate_ids), pending)
+        state = replace(state, statement=statement)
     last = state.readout
     if last and last.barged_by == turn and set(event.candidate_ids) - {last.candidate_id}:
         state = replace(state, readout=replace(last, open=False))
-    if turn == state.request and not event.candidate_ids:
-        why: Script = "paused" if state.memory.paused else "nothing_new"
-        state = replace(state, owed="save_failed" if event.failed else why)
-    return state, ()
+    if turn != state.request:
+        return state, ()
+    if event.candidate_ids:
+        return replace(state, prompted=event.candidate_ids[0]), ()
+    why = "save_failed" if event.failed else statements.why_not(state, event.reason)
+    return replace(state, owed=why), ()
 
 
 def _changed(state: State, event: terms.Changed) -> State:
     pending = {candidate.candidate_id for candidate in event.memory.pending}
-    last = state.readout
+    saved = {preference.candidate_id for preference in event.memory.saved}
+    last, before = state.readout, state.memory
+    forgot = (
+        before.forgettings != event.memory.forgettings or before.enrolled > event.memory.enrolled
+    )
     state = replace(
         erasing.after_change(state, event.memory),
         queue=tuple(each for each in state.queue if each in pending),
         overheard={each: turn for each, turn in state.overheard.items() if each in pending},
+        unlisted=tuple(each for each in state.unlisted if each in saved),
+        statement=None if forgot else statements.still_pending(state.statement, pending),
         readout=last if last and last.candidate_id in pending else None,
     )
     return erasing.may_undo(state, event.by_button) if event.by_button else state
 
 
 def _started(state: State, event: terms.Started) -> State:
+    if event.candidate_id is None:
+        state = superseded(state)
+    if event.script == "outgrown":
+        return erasing.offered_to_forget(state, event.names)
     if event.script in erasing.ASKS_WHICH:
         return erasing.heard(state, event.script)
     if event.script == state.owed:
@@ -130,7 +164,7 @@ def _ended(state: State, event: terms.Ended) -> State:
     if not last or last.candidate_id != event.candidate_id:
         return state
     if event.parts_played:  # The first part names the preference.
-        last = replace(last, heard=True, barged_by=None, turns=0)
+        last = replace(last, heard=True, latest=True, barged_by=None, turns=0)
     return replace(state, readout=replace(last, playing=False, cut=event.interrupted))
 
 
@@ -144,4 +178,5 @@ def _requested(state: State, candidate_id: str) -> State:
 def _reconnected(state: State) -> State:
     """Nobody knows what was heard on a dying line, and nothing old is read out unasked."""
     state = replace(state, queue=(), overheard={}, extracting=frozenset(), outright=frozenset())
-    return replace(state, readout=None, question=None, owed=None, parting=None)
+    state = replace(state, outgrown=(), unlisted=(), statement=None, parting=None)
+    return replace(state, readout=None, question=None, owed=None)

@@ -8,12 +8,14 @@ from typing import Literal
 
 from oboete_memory.consent.forgetting import choice_of, target_of
 from oboete_memory.consent.naming import Thing
+from oboete_memory.consent.outgrown import outgrown_in
 from oboete_memory.consent.phrases import (
     LONGEST_ANSWER,
-    consent_of,
     erasure_of,
     near_phrase,
     opens_with_yes,
+    phrase_of,
+    plain_order,
     short_answer,
 )
 from oboete_memory.extract.sensitive import sensitive_category
@@ -24,6 +26,9 @@ from oboete_memory.text import folded
 Intent = Literal[
     "accept",
     "reject",
+    "order",  # "Yes, save it"
+    "quoted_order",  # One that a read-out holds, so that it could be an echo.
+    "dont_save",
     "near_miss",
     "save_it",  # Wants something saved, but not in the words that would do it.
     "filler",
@@ -34,15 +39,19 @@ Intent = Literal[
     "undo",
     "protest",  # "Don't forget it"
     "yes_and",  # "Yes, by the way…"
+    "mend",  # "No, it's Katherine with a K"
+    "again",
     "list",
+    "go_on",
     "forget_that",
     "forget",
     "forget_all",
     "erase_all",  # The words that confirm it,
     "erase_for_good",  # and those that do if the request was made in these.
-    "remember_taste",  # "Remember that I like jazz": the extractor's to judge.
+    "outgrown",  # "I don't like jazz any more"
+    "remember",  # "Remember that I have a beagle": the extractor's to judge.
     "remember_private",
-    "remember_other",
+    "errand",
     "talk",
 ]
 
@@ -55,38 +64,63 @@ _APOSTROPHES = str.maketrans("", "", "'’")
 @dataclass(frozen=True)
 class Meaning:
     intent: Intent
-    named: tuple[Thing, ...] = ()  # What `forget` could be about.
+    named: tuple[Thing, ...] = ()  # What `forget`, `outgrown` or `mend` could be about.
     certain: bool = False  # Whether all of `named` is meant, or at most one of them.
+    value: str = ""  # What `mend` makes of it.
 
 
 def understand(
-    text: str, lang: Lang, known: Sequence[Thing], options: Sequence[Thing] = ()
+    text: str,
+    lang: Lang,
+    known: Sequence[Thing],
+    options: Sequence[Thing] = (),
+    offered: bool = False,
+    name: Thing | None = None,
 ) -> Meaning:
-    """`known` is what can be forgotten by name, and `options` what "Which one?" has just listed."""
-    if (consent := consent_of(text, lang)) != "none":
+    """`known` is what can be forgotten by name, and `options` what "Which one?" has just listed,
+    or the agent has `offered` to forget. `name` is a pending one that may have been misheard.
+    """
+    book = LANGUAGES[lang].phrasebook
+    if (consent := phrase_of(text, lang)) != "none":
         return Meaning(consent)
+    if order := plain_order(text, lang):
+        return Meaning(order)
+    if (
+        offered
+        and "?" not in folded(text)
+        and book.changes.assent.fullmatch(_words(text, book.requests))
+    ):
+        return Meaning("forget", tuple(options), certain=True)
     if answer := erasure_of(text, lang) or short_answer(text, lang):
         return Meaning(answer)
     text, language = unicodedata.normalize("NFKC", text).strip(), LANGUAGES[lang]
     if options and (choice := choice_of(text, language, options)):
         return Meaning("forget", choice.things, choice.certain)
-    if len(text) <= LONGEST_ANSWER and (command := _command(text, language.phrasebook.requests)):
-        return Meaning(command)
+    if len(text) <= LONGEST_ANSWER:
+        if command := _command(text, book.requests):
+            return Meaning(command)
+        if name and (mended := book.changes.mended(text, name.value)):
+            return Meaning("mend", (name,), value=mended)
     if target := target_of(text, language, known):
         return Meaning("forget", target.things, target.certain)
     request = _request_to_remember(text, lang)
-    if request in (None, "remember_other") and near_phrase(text, lang):
+    if request in (None, "remember") and near_phrase(text, lang):
         return Meaning("near_miss")
+    if not request and (outgrown := outgrown_in(text, language, known)):
+        return Meaning("outgrown", outgrown)
     return Meaning(request or ("yes_and" if opens_with_yes(text, lang) else "talk"))
 
 
 def _command(text: str, requests: Requests) -> Intent | None:
     sentence = _sentence(text, requests)
-    if requests.listing.fullmatch(sentence):
-        return "list"
-    if requests.forget_that.fullmatch(sentence):
-        return "forget_that"
-    return "forget_all" if requests.forget_all.fullmatch(sentence) else None
+    commands: dict[Intent, re.Pattern[str]] = {
+        "list": requests.listing,
+        "go_on": requests.go_on,
+        "again": requests.again,
+        "forget_that": requests.forget_that,
+        "forget_all": requests.forget_all,
+    }
+    return next((each for each, pattern in commands.items() if pattern.fullmatch(sentence)), None)
 
 
 def _request_to_remember(text: str, lang: Lang) -> Intent | None:
@@ -107,7 +141,7 @@ def _request_to_remember(text: str, lang: Lang) -> Intent | None:
         return None
     if sensitive_category(text):
         return "remember_private"
-    return "remember_taste" if requests.taste.search(sentence) else "remember_other"
+    return "errand" if requests.errand.search(sentence) else "remember"
 
 
 def _words(text: str, requests: Requests) -> str:

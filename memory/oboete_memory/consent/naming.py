@@ -50,6 +50,18 @@ def naming(text: str, known: Sequence[Thing], language: Language) -> Naming:
     )
 
 
+def telling_of(text: str, known: Sequence[Thing], language: Language) -> tuple[Thing, ...]:
+    """Those that hold every noun of the text, as "my dog is called Rex" holds "my dog"."""
+    names = language.phrasebook.names
+    nouns = [word for word in names.words(text) if word.role == "noun"]
+
+    def holds_them(thing: Thing) -> bool:
+        own = names.words(names.plain(thing.value))
+        return all(any(map(noun.matches, own)) for noun in nouns)
+
+    return tuple(filter(holds_them, known)) if nouns else ()
+
+
 def _name(thing: Thing, said: list[Word], language: Language) -> list[Word]:
     """Free text is named by its own words, and a choice by whichever cue for it was said."""
     if choice := language.wording.kinds[thing.key].choices.get(thing.value):

@@ -9,6 +9,7 @@ from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.text import folded, letters
 
 Consent = Literal["accept", "reject", "none"]
+PlainOrder = Literal["order", "quoted_order", "dont_save"]
 ShortAnswer = Literal["filler", "yes", "no", "second_thought", "retraction", "undo", "protest"]
 
 LONGEST_ANSWER = 160
@@ -19,6 +20,16 @@ _NEAR = 0.75
 
 
 def consent_of(text: str, lang: Lang) -> Consent:
+    """What the utterance would decide in the very next turn after a read-out."""
+    match plain_order(text, lang):
+        case "order" | "quoted_order":
+            return "accept"
+        case "dont_save":
+            return "reject"
+    return phrase_of(text, lang)
+
+
+def phrase_of(text: str, lang: Lang) -> Consent:
     """What the utterance decides, if the whole of it is a phrase."""
     answers = LANGUAGES[lang].phrasebook.answers
     spelled = _spell(text, lang)
@@ -29,6 +40,28 @@ def consent_of(text: str, lang: Lang) -> Consent:
     if _is_one_of(reject | answers.negated, spelled, openings | answers.refusals, answers.endings):
         return "reject"
     return "none"
+
+
+def plain_order(text: str, lang: Lang) -> PlainOrder | None:
+    """Which of the plain orders, or of the words on the page's buttons, the whole utterance is.
+
+    "Save it" needs its yes: without one, it may be what was left of "don't save it".
+    """
+    answers = LANGUAGES[lang].phrasebook.answers
+    spelled, endings = _spell(text, lang), answers.endings
+    openings = answers.fillers | answers.yes
+    if is_question(text, lang):
+        return None
+    if _is_one_of(answers.dont_save, spelled, openings | answers.no, endings):
+        return "dont_save"
+    if not _is_one_of(answers.orders | answers.bare_orders, spelled, openings, endings):
+        return None
+    if _is_one_of(answers.quoted_orders, spelled, answers.fillers, endings):
+        return "quoted_order"
+    lacks_a_yes = _is_one_of(
+        answers.orders - answers.bare_orders, spelled, answers.fillers, endings
+    )
+    return None if lacks_a_yes else "order"
 
 
 def erasure_of(text: str, lang: Lang) -> Literal["erase_all", "erase_for_good"] | None:

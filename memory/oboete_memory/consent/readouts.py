@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from oboete_memory.consent.terms import State
 from oboete_memory.consent.wording import SpeechAct
+from oboete_memory.kinds import NAME
 from oboete_memory.lang.wording import Script
 from oboete_memory.preferences import Candidate
 from oboete_memory.store.admission import contradicted
@@ -40,6 +41,14 @@ def acceptable(state: State) -> Candidate | None:
     return None
 
 
+def name_in_doubt(state: State) -> Candidate | None:
+    """A pending name that has just been read out, or has just appeared on the page."""
+    raised = (find(state, each) for each in (state.statement.raised if state.statement else ()))
+    return next(
+        (each for each in (in_question(state), *raised) if each and each.key == NAME.key), None
+    )
+
+
 def offering(state: State, candidate: Candidate, script: Script | None = None) -> SpeechAct:
     script = script or ("offer_briefly" if state.introduced else "offer")
     return SpeechAct(script, (candidate,), tuple(contradicted(candidate, state.memory.saved)))
@@ -48,6 +57,7 @@ def offering(state: State, candidate: Candidate, script: Script | None = None) -
 def moved_on(state: State, turn_id: str | None = None, bare_yes: bool = False) -> State:
     """The user has said something else. Only the turn that barged in leaves a read-out open."""
     state = replace(state, undoable=None, question=None, request=None, owed=None)
+    state = superseded(replace(state, unlisted=(), statement=None, prompted=None))
     if not (last := state.readout):
         return state
     if bare_yes:
@@ -57,6 +67,11 @@ def moved_on(state: State, turn_id: str | None = None, bare_yes: bool = False) -
     else:
         last = replace(last, cut=False, open=False, turns=last.turns + 1)
     return replace(state, readout=last)
+
+
+def superseded(state: State) -> State:
+    """Anything at all has been said since the read-out, so a plain order comes too late."""
+    return replace(state, readout=state.readout and replace(state.readout, latest=False))
 
 
 def offer_again(state: State) -> State:

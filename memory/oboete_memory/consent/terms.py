@@ -21,6 +21,7 @@ class Readout:
     cut: bool = False  # Speech stopped it, and that speech has not arrived as a turn yet.
     barged_by: str | None = None  # The turn that stopped it, if that went to the extractor.
     open: bool = True  # Nothing said since has drawn "this preference" away from it.
+    latest: bool = True  # Nothing at all has been said since, by either side.
     hinted: bool = False
     repeated: bool = False  # It has had its one fresh offer after a false alarm.
     turns: int = 0  # Since it was read, not counting fillers and bare yeses.
@@ -33,6 +34,14 @@ class Question:
     script: Script
     options: tuple[str, ...]  # The candidate ids of the things at stake.
     heard: bool = False
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The last turn, if the chat model answered it: what "remember that" would mean."""
+
+    turn_id: str
+    raised: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,11 +61,15 @@ class State:
     undoable: Edit | None = None
     last_edit: Literal["save", "erasure"] | None = None  # Even when it can no longer be undone.
     question: Question | None = None
+    outgrown: tuple[str, ...] = ()  # What is saved, said to be over, and yet to be asked about.
+    unlisted: tuple[str, ...] = ()  # The rest of the list that is being read.
+    statement: Statement | None = None
     extracting: frozenset[str] = frozenset()  # Turns whose candidates will be offered,
     withdrawn: frozenset[str] = frozenset()  # and turns whose candidates were refused in advance.
     outright: frozenset[str] = frozenset()  # Those still extracting that asked to be remembered.
     request: str | None = None  # The last turn, if it asked outright to be remembered.
-    owed: Script | None = None  # What to say about that, since nothing came of it.
+    prompted: str | None = None  # The candidate that came of that,
+    owed: Script | None = None  # or what to say, since nothing did.
 
 
 # Events
@@ -66,6 +79,7 @@ class State:
 class Addressed:
     """A committed turn that memory answers."""
 
+    turn_id: str
     meaning: Meaning
 
 
@@ -82,6 +96,7 @@ class Extracted:
     turn_id: str
     candidate_ids: tuple[str, ...]
     failed: bool = False
+    reason: str | None = None  # for which the checks discarded an item
 
 
 @dataclass(frozen=True)
@@ -94,6 +109,7 @@ class Changed:
 class Started:
     script: Script
     candidate_id: str | None
+    names: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -134,6 +150,19 @@ class Committed:
 
 
 @dataclass(frozen=True)
+class Amended:
+    """The store has answered `Amend`: with the new candidate, or a reason, or too late."""
+
+    candidate_id: str | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Waited:
+    """`ExtractAgain` has ended, or is taking too long for the answer to wait."""
+
+
+@dataclass(frozen=True)
 class Erased:
     """The store has answered `Forget` or `Undo`, and this would reverse what it did."""
 
@@ -157,6 +186,8 @@ Event = (
     | Goodbye
     | Reconnected
     | Committed
+    | Amended
+    | Waited
     | Erased
     | WriteFailed
 )
@@ -173,6 +204,19 @@ class Accept:
 @dataclass(frozen=True)
 class Reject:
     candidate_id: str
+
+
+@dataclass(frozen=True)
+class Amend:
+    candidate_id: str
+    value: str
+
+
+@dataclass(frozen=True)
+class ExtractAgain:
+    """The last statement, as a request. `Extracted` then bears the id of the turn that asked."""
+
+    turn_id: str
 
 
 @dataclass(frozen=True)
@@ -200,6 +244,17 @@ class NoteAmbiguous:
     candidate: Candidate
 
 
-Action = Accept | Reject | Undo | Forget | ForgetTalk | ForgetAll | NoteAmbiguous | SpeechAct
+Action = (
+    Accept
+    | Reject
+    | Amend
+    | ExtractAgain
+    | Undo
+    | Forget
+    | ForgetTalk
+    | ForgetAll
+    | NoteAmbiguous
+    | SpeechAct
+)
 
 Step = tuple[State, tuple[Action, ...]]

@@ -8,7 +8,7 @@ from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.wording import Script, Wording
 from oboete_memory.preferences import Candidate, Preference
 
-READ_OUTS: tuple[Script, ...] = ("offer", "offer_briefly", "hint", "ask_again")
+READ_OUTS: tuple[Script, ...] = ("offer", "offer_briefly", "hint", "ask_again", "once_more")
 
 LONGEST_LIST = 5
 """Nobody can follow more preferences than this by ear. The rest are counted."""
@@ -42,7 +42,7 @@ def render(act: SpeechAct, lang: Lang) -> tuple[str, ...]:
         "old": _listed(act.instead_of, wording),
         "more": str(len(act.about) - len(act.named) or ""),
         "count": wording.counts[len(act.about) > 1].format(len(act.about)),
-        "scope": _joined([wording.kinds[key].scope for key in KINDS], *wording.scope_joints),
+        "scope": wording.scope,
         "accept": phrases.accept[0],
         "reject": phrases.reject[0],
         "erase_all": phrases.erase_all,

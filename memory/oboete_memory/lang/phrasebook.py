@@ -14,6 +14,11 @@ class Answers:
     first_word: Callable[[str], str]
     respellings: dict[str, str]  # Each pattern is one rule for what a recogniser writes.
     negated: frozenset[str]  # An accept phrase turned round rejects.
+    # Plain orders, which accept only straight after a read-out:
+    orders: frozenset[str]  # these after a yes,
+    bare_orders: frozenset[str]  # and these with or without one.
+    quoted_orders: frozenset[str]  # The bare ones that an echo of a read-out could be taken for.
+    dont_save: frozenset[str]  # The page's other button.
     fillers: frozenset[str]
     yes: frozenset[str]
     no: frozenset[str]
@@ -38,13 +43,15 @@ class Requests:
     opening: re.Pattern[str]  # Courtesies, taken off before the rest is matched in full.
     closing: re.Pattern[str]
     listing: re.Pattern[str]
+    go_on: re.Pattern[str]  # with a list
+    again: re.Pattern[str]
     forget_that: re.Pattern[str]
     forget_all: re.Pattern[str]
     save_it: re.Pattern[str]
     remember: re.Pattern[str]
     # These are searched for.
     asks_nicely: re.Pattern[str]  # A request, although it ends in a question mark.
-    taste: re.Pattern[str]  # Might be something that Oboete can keep.
+    errand: re.Pattern[str]  # "Remember to buy milk"
 
 
 Role = Literal["grammar", "frame", "noun", "other"]
@@ -102,10 +109,24 @@ class Forgetting:
     some_list: re.Pattern[str]  # "…off my list", which may be for shopping.
     taste: re.Pattern[str]  # "…that I like"
     recalled: re.Pattern[str]  # "You saved that…", "I told you I like…"
+    own: re.Pattern[str]  # "…my dog", "…that I play the cello"
+    aversion: re.Pattern[str]  # "…that I hate"
     outgrown: re.Pattern[str]  # "I've gone off…"
     # These are matched in full by an answer to "Which one?": what is left of it without the name,
     choice: re.Pattern[str]
     position: re.Pattern[str]  # or one of the groups both, all, first, second, third and last.
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Saying that what is kept is wrong, without asking for anything."""
+
+    # These match a plain clause of the user's own in full, and their group `what` names
+    gone_off: tuple[re.Pattern[str], ...]  # a taste,
+    ended: tuple[re.Pattern[str], ...]  # or a fact or plan.
+    unsure: re.Pattern[str]  # Searched for in the plain turn.
+    assent: re.Pattern[str]  # "Yes, forget it", written as for `Requests`.
+    mended: Callable[[str, str], str | None]  # What a turn makes of a name that was misheard.
 
 
 @dataclass(frozen=True)
@@ -114,6 +135,7 @@ class Phrasebook:
     requests: Requests
     names: Names
     forgetting: Forgetting
+    changes: Changes
 
 
 def any_of(entries: str) -> str:

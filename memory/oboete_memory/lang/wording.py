@@ -11,6 +11,7 @@ Script = Literal[
     "offer_briefly",
     "hint",
     "ask_again",
+    "once_more",
     # These answer a decision.
     "saved",
     "save_failed",
@@ -24,9 +25,12 @@ Script = Literal[
     "cannot_undo",
     # These answer a request.
     "listing",
+    "listing_on",
+    "listing_off",
     "nothing_saved",
     "which",
     "this_one",
+    "outgrown",
     "dropped",
     "also_which",
     "also_this",
@@ -38,7 +42,10 @@ Script = Literal[
     "all_kept",
     "erase_failed",
     "too_private",
-    "not_a_preference",
+    "no_errands",
+    "already_saved",
+    "which_day",
+    "one_moment",
     "nothing_new",
     "paused",
 ]
@@ -56,7 +63,6 @@ class Phrases:
 
 @dataclass(frozen=True)
 class KindWording:
-    scope: str  # Its place in "I can keep…".
     named: str  # A pattern for the kind in place of a value, as in "forget my call time".
     says: str = ""  # For free text: "you like {}".
     # For each choice, what it `says`, and a pattern for the word that is its `cue`.
@@ -75,7 +81,7 @@ class Wording:
     item: str
     counts: list[str]  # of one, and of several
     list_joints: list[str]  # between items, and before the last
-    scope_joints: list[str]
+    scope: str  # What can be kept, in a breath: a list of every kind is too long to hear.
     phrases: Phrases
     # Patterns for where a quote may be cut: `anywhere`, or only `before_value` or `after_value`.
     quote_joints: dict[str, str]

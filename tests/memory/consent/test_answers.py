@@ -1,5 +1,7 @@
 """Listing, undoing, forgetting, wishes for now, and requests that can't be kept."""
 
+import re
+
 import pytest
 
 from oboete_memory.preferences import OWNER
@@ -207,6 +209,30 @@ async def test_the_question_about_everything_is_not_answered_by_its_own_echo(tal
     assert await talk.saved() == ["jazz"]
 
 
+@pytest.mark.parametrize("go_on", ["Go on", "And the rest, please?", "Yes"])
+async def test_a_long_list_is_heard_to_its_end_with_the_name_first(talk, go_on):
+    await talk.memory.add(OWNER, "preferred_name", "Dee", "en")
+    topics = [f"topic{letter}" for letter in "abcdefghijk"]
+    for topic in topics:
+        await talk.memory.add(OWNER, "favorite_topic", topic, "en")
+    lines = [await talk.say(text) for text in ("What do you remember about me?", go_on, go_on)]
+    heard = re.findall(r"Dee|topic\w", " ".join(line.parts[0] for line in lines))
+    assert heard == ["Dee", *reversed(topics)]
+    assert not await talk.claims(go_on)
+
+    await talk.say("What do you remember about me?")
+    await talk.say("How are you?")
+    assert not await talk.claims(go_on)
+
+
+@pytest.mark.parametrize("again", ["Say that again", "Sorry, what did you say?"])
+async def test_asking_to_hear_it_again_leaves_the_undo_open(talk, again):
+    await talk.save("jazz")
+    for text in ("Forget that I like jazz", again, "Undo"):
+        await talk.say(text)
+    assert await talk.saved() == ["jazz"]
+
+
 async def test_a_wish_for_now_applies_at_once_and_ends_with_the_conversation(talk):
     await talk.save("detailed", "polite")
     assert talk.dialogue.profile(await talk.dialogue.read("t", "Shorter, please")).styles == {
@@ -228,7 +254,7 @@ async def test_a_later_save_overrules_a_wish_for_now(talk):
 
 
 @pytest.mark.parametrize(
-    ("text", "why"), [("Remember my address", "private"), ("Remember to buy milk", "preferences")]
+    ("text", "why"), [("Remember my address", "private"), ("Remember to buy milk", "errands")]
 )
 async def test_a_request_that_cannot_be_kept_is_told_why_and_what_can_be(talk, text, why):
     reason, scope = (await talk.say(text)).parts

@@ -47,4 +47,7 @@ def test_no_real_chat_line_asks_to_forget_with_its_own_nouns_saved(lang):
     for path in TEXT.glob(f"chat-{lang}*.txt"):
         for line in path.read_text("utf-8").splitlines()[1:]:
             nouns = {word.text for word in names.words(names.plain(line)) if word.role == "noun"}
+            now = datetime.now(UTC)
+            fact = Preference("id", "about_me", line, line, "id", now)
+            assert understand(line, lang, [fact]).intent != "forget", line
             assert not meaning(line, lang, *nouns).intent.startswith(("forget", "erase")), line

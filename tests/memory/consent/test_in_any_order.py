@@ -20,6 +20,7 @@ from oboete_memory.preferences import OWNER
 from oboete_memory.service import Memory
 from tests.support.dialogues import ACCEPT, REJECT, Clock, GatedExtractor, conversation
 
+ORDER = "Yes, save it"
 HARMLESS = ["um", "yes"]
 WISHES = [f"I love {v}" for v in ("NEW", "jazz", "short", "detailed", "NEW, I love night")]
 TALK = ["What time is it?", "Yes, by the way, is it raining?", "Save this reference"]
@@ -144,6 +145,21 @@ class AnyOrder(RuleBasedStateMachine):
             assert not plainly_due
             self.tally["in vain"] += bool(candidate)
 
+    @rule(wish=st.sampled_from(WISHES), cut_after=cuts, first=few_utterances)
+    def wishes_and_gives_a_plain_order(self, wish, cut_after, first):
+        """It counts only in the very next turn after the value was played."""
+        self.wishes_and_pauses(wish, cut_after)
+        for text in first:
+            self.say(text, None)
+        last = self.played[-1] if self.played else None
+        next_turn = last and last.value_heard and not last.then
+
+        self.say(ORDER, None)
+        accepted = {event.candidate_id for event in self.reported("candidate_accepted")}
+        if next_turn and last.candidate_id in accepted:
+            self.consents[last.candidate_id] = []
+            self.tally["by a plain order"] += 1
+
     @rule(cut_after=cuts)
     def pauses(self, cut_after):
         line = self.talk.dialogue.offer()
@@ -229,4 +245,10 @@ def test_each_saved_preference_has_one_timely_consent_of_its_own(monkeypatch):
             suppress_health_check=[HealthCheck.too_slow],
         ),
     )
-    assert set(+tally) == {"at once", "after a barge-in", "by button", "in vain"}
+    assert set(+tally) == {
+        "at once",
+        "after a barge-in",
+        "by a plain order",
+        "by button",
+        "in vain",
+    }

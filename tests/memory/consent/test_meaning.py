@@ -101,28 +101,37 @@ UTTERANCES = {
         電話番号は090-1234-5678だから覚えててね
         住所を覚えておいて。東京都港区芝公園4-2-8です
         覚えておいて、暗証番号は1234です""",
-    ("en", "remember_other"): """
+    ("en", "errand"): """
         Remember to buy milk
+        Please remember to call my mother""",
+    ("ja", "errand"): "牛乳を買うのを覚えておいて",
+    ("en", "remember"): """
         Please remember that my dog is called Rex
-        Don't forget my sister visits on Friday""",
-    ("ja", "remember_other"): """
-        明日は会議だって覚えておいて
-        犬の名前を覚えてくれる？""",
-    ("en", "remember_taste"): """
+        Don't forget my sister visits on Friday
+        Remember to call me Dee
+        Remember not to mention work
         Remember that I like sailing
         I love sailing, remember that
         Please remember to keep your answers brief""",
-    ("ja", "remember_taste"): """
+    ("ja", "remember"): """
+        明日は会議だって覚えておいて
+        犬の名前を覚えてくれる？
         釣りが好きだって覚えておいて
         返事は短めがいいから覚えててね""",
+    ("ja", "go_on"): """
+        続けて
+        残りも教えてください""",
+    ("ja", "again"): """
+        もう一回言って
+        え、今なんて言った？""",
     ("ja", "near_miss"): """
         その好みを覚えておいて
         この制定で保存して""",
     ("en", "save_it"): """
-        Yes, save it
+        Save it
         Could you remember that?""",
     ("ja", "save_it"): """
-        うん、保存して
+        覚えといて
         それを覚えておいて""",
     ("en", "talk"): """
         Remove the tomatoes.
@@ -143,8 +152,7 @@ UTTERANCES = {
         I always forget that I like jazz
         I want to forget everything
         Don't forget to smile
-        How do I clear my browser's memory?
-        I don't like jazz any more""",
+        How do I clear my browser's memory?""",
     ("ja", "talk"): """
         傘を忘れないでね
         会員登録して
@@ -264,5 +272,5 @@ def test_only_an_answer_that_picks_erases_and_only_after_which_one(lang, text, p
 @given(st.text(), st.sampled_from(["en", "ja"]), st.booleans())
 def test_arbitrary_text_never_consents_or_erases(text, lang, asked_which):
     meaning = understand(text, lang, KNOWN, OPTIONS[lang] if asked_which else ())
-    assert meaning.intent != "accept"
+    assert meaning.intent not in ("accept", "order", "quoted_order")
     assert not (meaning.certain and meaning.named)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oboete_memory.consent.phrases import consent_of, near_phrase, short_answer
+from oboete_memory.consent.phrases import consent_of, near_phrase, phrase_of, short_answer
 from oboete_memory.lang import LANGUAGES
 from tests.support.consent_text import figures
 from tests.support.data import DATA, needs_data
@@ -148,8 +148,8 @@ def test_short_answers(lang, expected, texts):
 def test_no_phrase_survives_the_loss_of_its_start_or_end(lang, data):
     phrase = data.draw(st.sampled_from(LANGUAGES[lang].wording.phrases.accept))
     lost = data.draw(st.integers(1, len(phrase)))
-    assert consent_of(phrase[lost:], lang) == "none"
-    assert consent_of(phrase[:-lost], lang) == "none"
+    assert phrase_of(phrase[lost:], lang) == "none"
+    assert phrase_of(phrase[:-lost], lang) == "none"
 
 
 @pytest.mark.slow

@@ -266,6 +266,8 @@ FORGETTING = Forgetting(
         (?:that|where|says|saying|whole) {_I_LIKE}, (?:forget|know) {_I_LIKE},
         (?:forget|delete|erase) (?:that )?i (?:ever )?(?:said|mentioned|told you)"""
     ),
+    own=re.compile(r"^(?:all )?(?:about |that |the fact that )?(?:my|our|i|im|ive)\b"),
+    aversion=_words("hate, dislike, avoid, cant stand, (?:dont|do not) (?:like|want), not to"),
     outgrown=_words(
         r"""any ?more, no longer, gone (?:\w+ )?off, lost interest, grown out of, given up, quit,
         im (?:so )?(?:over|done with|sick of|tired of|bored), dont (?:\w+ )?(?:like|enjoy|love)"""

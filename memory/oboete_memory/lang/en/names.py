@@ -34,7 +34,7 @@ _FRAME = listed(
     dig, fancy, used, supposedly, rather, quite, both, back, bud, buddy, pal, bro, darling, hon,
     honey, sweetheart, lol, business, nonsense, malarkey, crap, shit, fucking, freaking, whatsoever,
     forward, onward, future, straight, quick, quickly, soon, forget, delete, remove, erase, wipe,
-    take, clear, drop, scratch"""
+    take, clear, drop, scratch, name, named, nickname, plan, plans, facts, hate, dislike, avoid"""
 )
 
 _SPOKEN = str.maketrans({"#": " sharp ", "+": " plus ", "&": " and ", "'": "", "’": ""})

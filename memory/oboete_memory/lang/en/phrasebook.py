@@ -2,6 +2,7 @@
 
 import re
 
+from oboete_memory.lang.en.changes import CHANGES
 from oboete_memory.lang.en.forgetting import FORGETTING
 from oboete_memory.lang.en.names import NAMES
 from oboete_memory.lang.phrasebook import Answers, Phrasebook, Requests, listed
@@ -24,6 +25,12 @@ _ANSWERS = Answers(
         for negation in listed("dont, never, i dont want you to, i dont want to, no need to")
         for verb in listed("save, remember")
     ),
+    orders=listed(
+        "save it, save that, remember it, remember that, keep it, keep that, store it, store that"
+    ),
+    bare_orders=listed("save"),
+    quoted_orders=listed("save"),
+    dont_save=listed("dont save, dont save it, dont save that, dont save this"),
     fillers=listed(
         """um, umm, uh, uhh, uhm, er, erm, ah, oh, hm, hmm, hmmm, mm, mmm, well, so, then, now,
         actually, hey, let me see, lets see, let me think, like, you know, i guess, oboete"""
@@ -96,6 +103,15 @@ _REQUESTS = Requests(
         f"|{_TELL} what my {_MEMORIES} are"
         f"|what (?:did|have) i (?:ask|asked|tell|told) you to {_KEPT}"
     ),
+    go_on=re.compile(
+        "(?:go|carry) on|continue|keep going|next|(?:tell me )?more|what else|anything else"
+        f"|(?:{_TELL} |what are |whats |what about )?the (?:rest|others)(?: of (?:them|it))?"
+    ),
+    again=re.compile(
+        "(?:say|repeat) (?:that|it)(?: one more time| once more)?|say|repeat|come|pardon(?: me)?"
+        "|sorry|what|huh|what was that|what did you(?: just)? say|one more time|once more"
+        "|i (?:didnt|did not|couldnt) (?:quite )?(?:catch|hear|get) (?:that|you)"
+    ),
     forget_that=re.compile(
         f"forget(?: about)? (?:that|this|that one|what {_SAID}|{_SAID} (?:that|it|anything))"
         f"|{_ERASE} (?:(?:that|this|a|the last|my last|that last) (?:preference|memory)"
@@ -114,17 +130,17 @@ _REQUESTS = Requests(
         "(?:remember|memori[sz]e|(?:dont|do not|never) forget|(?:keep|bear) in mind"
         "|(?:make|keep|take) a note(?: of)?|(?:note|write|jot) down) "
         "(?:that )?(?:my|our|im|ive|where i|i(?! (?:told|said|mentioned))) .+"
-        "|(?:remember|memori[sz]e) (?:to|that (?:the|he|she|we|his|her|their|its)) .+"
+        "|(?:remember|memori[sz]e) (?:(?:not )?to|that (?:the|he|she|we|his|her|their|its)) .+"
+        r"|remember that \w+ (?:is|has) .+|.+ please (?:remember|save) (?:that|this|it)"
         "|(?:save|store|keep|record|remember|memori[sz]e|hold on to) (?:my|this) "
         rf"(?:\w+ )?{_DETAIL}\b.*"
         rf"|my (?:\w+ )?{_DETAIL} is .+ (?:remember|save|dont forget) (?:that|it)"
     ),
     asks_nicely=re.compile(r"\b(?:please|(?:can|could|would|will) you)\b"),
-    taste=re.compile(
-        r"\b(?:like|love|enjoy|prefer|adore|rather|favou?rite|fan|into|interested|hobby|passion"
-        r"|answers?|repl(?:y|ies)|responses?|short(?:er)?|brief|detail(?:ed)?|casual(?:ly)?"
-        r"|polite(?:ly)?|formal|call|talk|chat)\b"
+    errand=re.compile(
+        r"^(?:remember|memori[sz]e) to (?!(?:call|address|ask) me|not|never|always|avoid|stop|keep"
+        r"|be|use|talk|speak|chat|answer|reply|give me|stay|steer)\w"
     ),
 )
 
-PHRASEBOOK = Phrasebook(_ANSWERS, _REQUESTS, NAMES, FORGETTING)
+PHRASEBOOK = Phrasebook(_ANSWERS, _REQUESTS, NAMES, FORGETTING, CHANGES)

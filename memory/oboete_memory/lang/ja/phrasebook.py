@@ -3,6 +3,7 @@
 import re
 
 from oboete_memory.lang.ja import morphology
+from oboete_memory.lang.ja.changes import CHANGES
 from oboete_memory.lang.ja.forgetting import FORGETTING
 from oboete_memory.lang.ja.names import NAMES
 from oboete_memory.lang.phrasebook import Answers, Phrasebook, Requests, listed
@@ -38,6 +39,14 @@ _ANSWERS = Answers(
             おぼえなくていい, おぼえておかなくていい, きおくしないで"""
         )
     ),
+    orders=frozenset(
+        f"{that}{verb}"
+        for that in ("", "それ", "それお")
+        for verb in listed("ほぞんして, ほぞんしといて, おぼえておいて, おぼえといて, おぼえてて")
+    ),
+    bare_orders=listed("おぼえておいて, ほぞんして, ほぞんする"),
+    quoted_orders=listed("ほぞんして, ほぞんする"),
+    dont_save=listed("ほぞんしない, ほぞんしないで"),
     fillers=listed(
         """あ, あっ, ああ, あの, あのう, え, えっ, えと, えっと, ええと, ええっと, ん, んと, その,
         まあ, じゃ, じゃあ, では, それでは, それじゃ, それじゃあ, なら, それなら, やっぱ, やっぱり,
@@ -120,6 +129,14 @@ _REQUESTS = Requests(
         f"|(?:今|いま)?{_OF_ME}?(?:{_MEMORIES}|{_KNOWS}こと)(?:の一覧|のリスト)?(?:を|は|って)?{_ALL}?"
         f"(?:{_TELL}|(?:何|なに|なん)(?:です|だっけ)?か?|(?:何か)?(?:ある|あります){_ASKING}|(?<=は))"
     ),
+    go_on=re.compile(
+        f"続けて|つづけて|それから|それで|次|もっと{_TELL}?"
+        f"|(?:続き|つづき|残り|のこり|ほかに?|他に?|ほかの|他の)[はをも]?{_TELL}?"
+    ),
+    again=re.compile(  # A leading もう has gone with the courtesies.
+        "(?:[一1]度|いちど|[一1]回|いっかい|もっかい)(?:言って|いって)?|(?:え|えっ)?(?:今|いま)?"
+        "(?:なんて|何て)(?:言った|いった|言いました)?[のか]?|(?:よく)?聞こえ(?:なかった|ませんでした)"
+    ),
     forget_that=re.compile(
         f"(?:{_THAT}|(?:その|この)(?:好み|設定))(?:は|を)?(?:やっぱり?)?(?:{_ERASE}|覚えんといて)"
         "|(?:今|いま|さっき)のは?(?:やっぱり?)?なしで?"
@@ -136,10 +153,9 @@ _REQUESTS = Requests(
         f"|.*{_DETAIL}.{{0,30}}(?:{_DONT_FORGET}|(?:登録し|控え){_DO})|.+(?:なの|ってこと)[をは]?{_DONT_FORGET}"
     ),
     asks_nicely=re.compile("くれ|もらえ|いただけ|ください"),
-    taste=re.compile(
-        "好き|すき|が好み|好物|趣味|興味|ファン|ハマ|はま|夢中|返事|返答|答え|短|詳し|敬語|タメ口|ため口"
-        "|丁寧|口調|話し方|話す|話し|話せ|通話|(?:が|方が|ほうが)(?:いい|良い)"
+    errand=re.compile(
+        "(?:買う|買っておく|払う|送る|(?:予約|注文|連絡|電話|メール)する)(?:の|こと|ように?)を?(?:覚え|おぼえ|忘れ)"
     ),
 )
 
-PHRASEBOOK = Phrasebook(_ANSWERS, _REQUESTS, NAMES, FORGETTING)
+PHRASEBOOK = Phrasebook(_ANSWERS, _REQUESTS, NAMES, FORGETTING, CHANGES)

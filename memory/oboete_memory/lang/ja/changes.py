@@ -1,0 +1,69 @@
+"""Saying in Japanese that something is over, or that a name was misheard."""
+
+import re
+from difflib import SequenceMatcher
+
+from oboete_memory.lang.ja import morphology
+from oboete_memory.lang.phrasebook import Changes
+
+_OPENING = "(?:えっと|あの|実は|正直|なんか|最近は?|今は|もう|(?:私|わたし|僕|俺)は?)*"
+_ASIDE = (
+    "(?:もう|最近は?|今は|あん?まり|そんなに|それほど|すっかり|全然|この前|先[週月日]|去年|昨日)*"
+)
+_WHAT = f"{_OPENING}(?P<what>.+?)(?:には|[はがをにも]|って)?{_ASIDE}"
+_DID = "(?:た|ました|ちゃった|ちゃいました|ちゃって|てしまった|てしまいました|てしまって|てきた)"
+_DIED = "(?:死ん(?:だ|じゃった|でしまった|でしまいました)|亡くな(?:った|りました|ってしまった))"
+_NOT = f"(?:ない|ありません|なくなっ{_DID}|なくなりました)"
+_CLOSING = "(?:んだ|んです|んや|の|です)?(?:よね|[よねなわ]|けど|から|ので|んで)?[ぁあー]?、?"
+_GAVE_UP = f"(?:やめ|辞め|止め|卒業し|引退し){_DID}"
+
+
+def _clauses(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(each + _CLOSING) for each in patterns)
+
+
+_MENDING = re.compile(
+    r"(?P<no>(?:(?:違う|ちがう|違います|いや|いいえ|ううん|ごめん|あっ?(?=\W))よ?\W*)+)?"
+    r"(?:(?:私の)?名前は)?(?:(?P<wrong>\w{1,12}?)(?:じゃ|では|や)(?:なくて|なく|ないよ?)\W*)?"
+    r"(?P<name>\w{1,12}?)(?:です|だよ|だ|やで|って(?:言|い)(?:います|うの)|と(?:言|い)います)?[よね]?\W*"
+)
+
+
+def _mended(text: str, pending: str) -> str | None:
+    said = _MENDING.fullmatch(text.replace("「", "").replace("」", ""))
+    if not said or not (_alike(said["wrong"], pending) if said["wrong"] else said["no"]):
+        return None
+    name = said["name"]
+    if all(token.pos[2] == "人名" for token in morphology.tokens(name)):
+        return name
+    if not (_alike(name, pending) or (said["wrong"] and re.fullmatch("[ァ-ーA-Za-z]+", name))):
+        return None
+    # A recogniser writes an unexpected ユキ as 雪.
+    return morphology.reading(name) if re.search("[一-鿿]", name) else name
+
+
+def _alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, morphology.reading(one), morphology.reading(other)).ratio() >= 0.6
+
+
+CHANGES = Changes(
+    gone_off=_clauses(
+        f"(?=.*(?:もう|なくな|今は)){_WHAT}(?:好き(?:じゃ|では|や)|興味[がは]?){_NOT}",
+        f"{_WHAT}(?:(?:飽き|あき|冷め|嫌いになっ){_DID}|嫌いになりました|{_GAVE_UP})",
+    ),
+    ended=_clauses(
+        f"{_WHAT}(?:{_GAVE_UP}|(?:手放し|売っ|退職し){_DID}|{_DIED})",
+        f"(?=.*もう){_WHAT}(?:(?:飼っ|持っ|やっ|し|働い|通っ)てい?|住んでい?|い)(?:ない|ません)",
+        f"(?=.*もう){_WHAT}(?:じゃ|では){_NOT}",
+        f"{_WHAT}(?:(?:中止|キャンセル)に|なく)(?:なっ{_DID}|なりました)",
+    ),
+    unsure=re.compile(
+        "もし|かも|らしい|だって|そうだ"
+        "|(?:[父母兄姉弟妹夫妻娘孫彼]|息子|彼女|友達|旦那|さん)[はがも]?\\|"
+    ),
+    assent=re.compile(
+        "(?:うん|はい|ええ|じゃあ)*(?:それは)?(?:もう)?(?:忘れ|わすれ|消し|削除し)(?:て|ちゃって)"
+        "(?:ください|いいよ|いいです|ね)?"
+    ),
+    mended=_mended,
+)
