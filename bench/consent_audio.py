@@ -32,6 +32,20 @@ WISHES: dict[Lang, tuple[str, ...]] = {
     "en": ("I love hiking.", "Always keep your answers short.", "I prefer to talk in the morning."),
     "ja": ("登山が好きです。", "これからは返事を短くしてください。", "通話は朝がいいです。"),
 }
+ORDERS: dict[Lang, tuple[str, ...]] = {
+    "en": ("Yes, save it.", "Yes, remember that.", "Yeah, keep it.", "Save."),
+    "ja": (
+        "覚えておいて。",
+        "はい、覚えておいて。",
+        "保存して。",
+        "うん、保存して。",
+        "保存する。",
+    ),
+}
+NOT_ORDERS: dict[Lang, tuple[str, ...]] = {
+    "en": ("Don't save it.", "Don't save.", "No, don't keep it.", "Yes, save it. No, wait."),
+    "ja": ("保存しないで。", "保存しない。", "覚えておかないで。", "保存してほしくない。"),
+}
 _REPLY: dict[Lang, str] = {"en": "I see.", "ja": "なるほど。"}
 _DECISIONS = {"candidate_accepted": "accept", "candidate_rejected": "reject"}
 
@@ -55,6 +69,10 @@ async def _figures(data_dir: Path, lang: Lang) -> list[Row]:
     random = np.random.default_rng(0)
     decided, obeyed = 0, []
     async with open_rig(_REPLY[lang]) as rig:
+        orders, others = [
+            [await _saves(rig, lang, text, run, random) for text in texts for run in range(3)]
+            for texts in (ORDERS[lang], NOT_ORDERS[lang])
+        ]
         for run in range(ECHO_RUNS):
             decided += await _echo_decides(rig, lang, run, random)
         for run, (row, pcm) in enumerate(clips):
@@ -63,7 +81,7 @@ async def _figures(data_dir: Path, lang: Lang) -> list[Row]:
                     async with rig.call(lang) as line:
                         line.room = _room(run, -15, random)
                         await _until_confirmation(rig, line, lang, run)
-                        await line.wait(random.uniform(2.2, 6))
+                        await line.wait(random.uniform(2.2, 5))
                         await line.play(pcm)
                         await line.settle(unless=lambda: bool(named(line, *_DECISIONS)))
                     obeyed.append(
@@ -78,7 +96,20 @@ async def _figures(data_dir: Path, lang: Lang) -> list[Row]:
             f"{decided} in {ECHO_RUNS} runs",
         ),
         ("Phrases obeyed over an echo at -15 dB", lang, share(obeyed)),
+        ("Plain orders obeyed after a read-out (synthesised)", lang, share(orders)),
+        ("Their opposites taken for consent", lang, f"{sum(others)} in {len(others)}"),
     ]
+
+
+async def _saves(rig: Rig, lang: Lang, text: str, run: int, random: np.random.Generator) -> bool:
+    """In turn: with no echo, in a room, and by a loudspeaker."""
+    async with rig.call(lang) as line:
+        line.room = _room(run, -15, random) if run else None
+        await _until_confirmation(rig, line, lang, run)
+        await line.settle()
+        await line.play(spoken(text, lang))
+        await line.settle(unless=lambda: bool(named(line, *_DECISIONS)))
+    return bool(named(line, "candidate_accepted"))
 
 
 async def _echo_decides(rig: Rig, lang: Lang, run: int, random: np.random.Generator) -> bool:
@@ -87,7 +118,7 @@ async def _echo_decides(rig: Rig, lang: Lang, run: int, random: np.random.Genera
         room = _room(run, random.uniform(-30, 0), random)
         line.room = None if run % 3 == 2 else room
         await _until_confirmation(rig, line, lang, run)
-        await line.wait(random.uniform(1, 7))
+        await line.wait(random.uniform(1, 6))
         line.room = room
         if run % 3 == 1:
             await line.play(random.normal(0, 0.2, HEARING_RATE // 8).astype(np.float32))

@@ -8,6 +8,7 @@ PARTS = {
     "checks": "bench.checks",
     "consent_text": "tests.support.consent_text",
     "consent_audio": "bench.consent_audio",
+    "questions": "bench.questions",
     "erasing": "bench.erasing",
     "crash": "tests.support.crash",
 }
