@@ -88,7 +88,7 @@ def _of_their_life(
     if of_the_mind:
         worth_asking = alone or cues.said.search(order.object) or cues.outgrown.search(plain)
     else:
-        worth_asking = alone and order.domain == "records" and own
+        worth_asking = own if alone and order.domain == "records" else None
     return Target(things, certain=False) if things and worth_asking else None
 
 

@@ -45,9 +45,10 @@ KNOWN = {
 }
 MEANINGS = {
     ("en", "outgrown", "jazz"): "I don't like jazz any more|I've gone off jazz lately."
-    "|Honestly, I'm not really into jazz anymore|Jazz isn't my thing any more",
+    "|Honestly, I'm not really into jazz anymore|Jazz isn't my thing any more"
+    "|I used to love jazz, but not any more",
     ("ja", "outgrown", "ジャズ"): "ジャズはもう好きじゃない|もうジャズは飽きちゃったんだよね"
-    "|最近ジャズに興味がなくなりました",
+    "|最近ジャズに興味がなくなりました|ジャズ、もう好きじゃない",
     ("en", "outgrown", DOG): "I don't have a dog any more|My dog died last week",
     ("en", "outgrown", CELLO): "I no longer play the cello|I gave up the cello",
     ("en", "outgrown", BAKERY): "I quit my job at the bakery|I don't work at the bakery anymore",
@@ -72,7 +73,8 @@ MEANINGS = {
     "|I don't walk my dog any more|My friend's dog died|Clear my name|Cancel my plans"
     "|Cancel my interview|I always forget my dog's birthday|Get my dog off the sofa"
     "|Forget my interview, let's talk about films|Don't forget about my dog|People forget my name"
-    "|I don't hate spiders any more|Did you forget my name?",
+    "|I don't hate spiders any more|Did you forget my name?|I stopped at the bakery"
+    "|I don't like Tuesday any more",
     (
         "ja",
         "talk",

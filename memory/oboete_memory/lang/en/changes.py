@@ -20,7 +20,8 @@ _AM = f"(?:im|i am) {_ASIDE}"
 _I_HAVE = f"(?:i|ive|i have|we|weve) {_ASIDE}"
 _LIKE = "(?:like|love|enjoy|care (?:for|about)|listen to|watch|play|follow|do)"
 _KEEN = "(?:that |so |very )?(?:into|keen on|fond of|interested in|a (?:big |huge )?fan of)"
-_GAVE_UP = "(?:quit|(?:gave|given) up(?: on)?|stopped)"
+_GAVE_UP = "(?:quit|(?:gave|given) up(?: on)?|stopped(?= \\w+ing))"
+_HOLDS = "(?!(?:like|love|enjoy|want|talk|think|call|mind) )(?:own )?"  # a fact, not a feeling
 _WHAT = "(?P<what>.+?)"
 
 
@@ -103,7 +104,9 @@ def _alike(one: str, other: str) -> bool:
 CHANGES = Changes(
     gone_off=_clauses(
         f"{_DONT}{_LIKE} {_WHAT} {_ANY_MORE}",
+        f"{_DONT}(?:like|enjoy) {_WHAT} (?<!right )(?:now|these days)",
         f"i no longer {_LIKE} {_WHAT}",
+        f"i used to {_LIKE} {_WHAT} but (?:not|i dont) {_ANY_MORE}",
         f"{_AM}not {_ASIDE}(?:{_KEEN}|an?) {_WHAT} {_ANY_MORE}",
         f"{_AM}(?:no longer (?:{_KEEN}|an?)|(?:so )?over|done with) {_WHAT}",
         f"{_I_HAVE}(?:(?:gone|went) (?:right )?off|lost (?:all |my )?interest in"
@@ -111,8 +114,8 @@ CHANGES = Changes(
         f"{_WHAT} (?:isnt|is not|arent|are not) {_ASIDE}(?:my \\w+|for me) {_ANY_MORE}",
     ),
     ended=_clauses(
-        f"(?:{_DONT}|we dont |{_AM}not )(?:own )?{_WHAT} {_ANY_MORE}",
-        f"(?:i|we|im|i am) no longer (?:own )?{_WHAT}",
+        f"(?:{_DONT}|we dont |{_AM}not ){_HOLDS}{_WHAT} {_ANY_MORE}",
+        f"(?:i|we|im|i am) no longer {_HOLDS}{_WHAT}",
         f"{_I_HAVE}(?:{_GAVE_UP}|sold|rehomed|retired from|moved (?:out of|away from)|cancell?ed)"
         f" (?:my job (?:at|as|in) )?{_WHAT}",
         f"{_I_HAVE}(?:left|lost) my job (?:at|as|in) {_WHAT}",

@@ -81,7 +81,7 @@ _REQUESTS = Requests(
     space=" ",
     opening=re.compile(
         "^(?:(?:um|uh|er|oh|hmm|well|so|ok|okay|yes|yeah|no|wait|hey|now|and|also|actually|just"
-        "|please|sorry|oboete|by the way|go ahead and|(?:can|could|would|will) you|you can"
+        "|please|sorry|thanks|oboete|by the way|go ahead and|(?:can|could|would|will) you|you can"
         "|(?:i want|i need|id like|i would like) you to) )*"
     ),
     closing=re.compile(
