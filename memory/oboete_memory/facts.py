@@ -22,13 +22,21 @@ def restates(new_value: str, old_value: str) -> bool:
     return _implies(old, new)
 
 
+def restates_plan(new_value: str, old_value: str) -> bool:
+    """Of two plans for one day, whether the new adds nothing, however each names the day."""
+    new, old = (_language_of(plan).event(plain(plan)) for plan in (new_value, old_value))
+    return bool(new) and new <= old
+
+
 def supersedes(new: Thing, old: Thing) -> bool:
     """Whether the new fact contradicts the old, or the new plan is the old on another day."""
     language, evidence = _language_of(new.value), plain(new.evidence)
     is_added = bool(language.addition.search(evidence))
     is_changed = not is_added and bool(language.change.search(evidence))
     if new.day and old.day:
-        return is_changed and new.day != old.day and _same_event(new.value, old.value)
+        is_moved = is_changed and new.day != old.day
+        values = new.value, old.value
+        return is_moved and (restates_plan(*values) or restates_plan(*reversed(values)))
     if new.day or old.day:
         return False
     return _contradicts(_claim(new.value), _claim(old.value), is_changed, is_added)
@@ -82,8 +90,3 @@ def _contradicts(new: Claim, old: Claim, is_changed: bool, is_added: bool) -> bo
         return False
     rooms = {new.room, old.room}
     return rooms == {"one"} or (is_changed and "many" not in rooms)
-
-
-def _same_event(*plans: str) -> bool:
-    fewer, more = sorted((_language_of(plan).event(plain(plan)) for plan in plans), key=len)
-    return bool(fewer) and fewer <= more

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from oboete_memory.consent.wording import describe
-from oboete_memory.facts import restates, supersedes, without_day
+from oboete_memory.facts import restates, restates_plan, supersedes, without_day
 from oboete_memory.preferences import Proposal
 
 MONDAY, FRIDAY = date(2027, 3, 1), date(2027, 3, 5)
@@ -54,6 +54,19 @@ def test_a_plan_supersedes_only_the_one_that_it_moves(new, old, is_moved):
 
 
 @pytest.mark.parametrize(
+    ("new", "old", "is_same"),
+    [
+        ("my interview is tomorrow", "I've got a job interview on Friday", True),
+        ("I have an exam at two tomorrow", "I have an exam at ten on Friday", False),
+        ("明日面接を受ける", "金曜に面接がある", True),
+        ("明日はるかと会う", "金曜にゆうかと会う", False),
+    ],
+)
+def test_a_plan_is_restated_however_its_day_is_named(new, old, is_same):
+    assert restates_plan(new, old) == is_same
+
+
+@pytest.mark.parametrize(
     ("words", "said"),
     [
         ("I have a beagle", "You have a beagle"),
@@ -69,6 +82,7 @@ def test_a_plan_supersedes_only_the_one_that_it_moves(new, old, is_moved):
         ("my dog snores", "Your dog snores"),
         ("my son loves Paris", "Your son loves Paris"),
         ("my three boys", "You have three boys"),
+        ("I rise at 5 a.m. daily", "You rise at 5 a.m. daily"),
         ("work as a nurse", "You work as a nurse"),
         ("Born in Cork", "You were born in Cork"),
         ("Swimming laps is my hobby", "Swimming laps is your hobby"),
@@ -124,6 +138,7 @@ def test_a_topic_is_turned_round_but_not_a_title_or_a_name(key, words, lang, sai
         ("今夜は僕が料理する", "3月5日金曜日の夜は自分が料理する", "自分が料理する"),
         ("来週の金曜から旅行する", "3月5日金曜日から旅行する", "旅行する"),
         ("出発はあさっての朝", "出発は3月5日金曜日の朝", "出発"),
+        ("来週、出張で金曜に発つ", "出張で3月5日金曜日に発つ", "出張で発つ"),
         ("明日でかける", "3月5日金曜日にでかける", "でかける"),
         ("面接が金曜に延期になった", "面接が3月5日金曜日に延期になった", "面接"),
         ("面接がある", "3月5日金曜日に面接がある", "面接がある"),

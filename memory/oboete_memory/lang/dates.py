@@ -44,8 +44,8 @@ def unclear(phrase: re.Match[str], today: date) -> Clue:
     return None
 
 
-def retracted(phrase: re.Match[str], today: date) -> Clue:
-    """As Monday is in "not Monday but Tuesday"."""
+def set_aside(phrase: re.Match[str], today: date) -> Clue:
+    """A day that is not the plan's: "not Monday but Tuesday", "I booked it yesterday"."""
     return timedelta()
 
 
@@ -133,7 +133,7 @@ def week(today: date, weeks_on: int, usual: date | None = None) -> Period:
 
 def weekend(today: date, weeks_on: int) -> Period:
     saturday = monday(today, weeks_on) + SATURDAY * DAY
-    return Period(lambda day: saturday <= day <= saturday + DAY, max(saturday, today))
+    return Period(lambda day: saturday <= day <= saturday + DAY)
 
 
 def month_named(month: int) -> Period:

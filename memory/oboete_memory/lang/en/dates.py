@@ -167,7 +167,8 @@ _RULES: list[tuple[str, Rule]] = [
     (f"(?:the )?(?P<day>{_OF_MONTH}) (?:(?:day )?of )?{_MONTH}{_YEAR}", _date),
     (f"{_LED}(?:the |(?=\\d))(?P<day>{ORDINAL})(?: day(?= of))?{_ENDS}",
      lambda m, _: on.dated(number(m["day"]))),
-    (rf"the (?P<day>\d\d?(?:st|nd|rd|th)){_ENDS}", lambda m, _: on.dated(number(m["day"]))),
+    (rf"the (?P<day>\d\d?(?:st|nd|rd|th))(?:{_ENDS}|(?= (?-i:[A-Z])\w+ (?:is|and|will)\b))",
+     lambda m, _: on.dated(number(m["day"]))),
     (f"the last day(?= of){_ENDS}", lambda *_: on.dated(LAST)),
     (r"(20\d\d)-(\d\d)-(\d\d)", lambda m, _: on.dated(int(m[3]), int(m[2]), int(m[1]))),
     (rf"{_LED}(\d\d?)/(\d\d?)(?:/(20\d\d))?(?!/)", _slashed),
@@ -186,16 +187,17 @@ _RULES: list[tuple[str, Rule]] = [
     ("(?:this|next) year", lambda m, today: on.year_named(today.year + _steps(m))),
     (r"in (20\d\d)", lambda m, _: on.year_named(int(m[1]))),
 
-    (f"(?:not|instead of|rather than) (?:on )?{_A_DAY}(?: but)?", on.retracted),
+    ("yesterday|(?<!my )(?<!our )(?<!the )last night", on.set_aside),
+    (f"(?:not|instead of|rather than) (?:on )?{_A_DAY}(?: but)?", on.set_aside),
     (f"{_A_DAY}(?:\\W+(?:no|sorry|wait|actually|i mean|make that))+\\W+(?=(?:on )?{_A_DAY})",
-     on.retracted),
-    (f"(?:(?<=ed )|(?<=back )|(?<=forward ))from {_A_DAY}(?= to )", on.retracted),
+     on.set_aside),
+    (f"(?:(?<=ed )|(?<=back )|(?<=forward ))from {_A_DAY}(?= to )", on.set_aside),
 
     (f"{_MONTH} (?:the )?{_OF_MONTH}(?: (?:or|to|and|through) |-)(?:the )?{_OF_MONTH}{_ENDS}",
      on.unclear),
     (f"(?:every|each|most) (?:other |single |{ORDINAL} )?(?:{_NAMES}|day|week|weekend|month|year"
      f"|{_A_HOLIDAY})s?|{_NAMES}s|usually|always|(?:weekly|monthly)(?=$|\\W*$| on)", on.unclear),
-    (f"yesterday|ago|(?<!my )(?<!our )(?:last|this past) (?:{_NAMES}|night|week|weekend|month|year"
+    (f"ago|(?<!my )(?<!our )(?:last|this past) (?:{_NAMES}|week|weekend|month|year"
      f"|{_A_HOLIDAY}|{_MONTH})", on.unclear),
     (f"(?:after|before|since|some|one|a|any) (?:{_NAMES}{_ENDS}|the {ORDINAL}{_ENDS}|{_TOMORROW})"
      f"|(?:after|before|around) {_A_HOLIDAY}|(?:around|about) (?=the {ORDINAL}{_ENDS}|{_MONTH} \\d)"

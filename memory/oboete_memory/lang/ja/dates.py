@@ -104,6 +104,7 @@ _WEEK = "(?:週|しゅう)"
 _MONTH = f"(?:(?P<month>1[0-2]|[1-9]|十[一二]?|[{_DIGITS[1:]}])月|{_STEP}(?:月|げつ))(?!曜)"
 _WEEKDAY = f"(?P<weekday>[{WEEKDAYS}]|{'|'.join(_WEEKDAYS_IN_KANA)})(?:曜日?(?!大工)|ようび)"
 _LENGTH = f"(?P<count>{NUMBER})(?P<unit>日|週)間?"
+_LATER = "(?:後|したら|経ったら)"
 _A_DAY = f"(?:[{WEEKDAYS}]曜日?|{NUMBER}日|{'|'.join(_DAYS_ON)})"
 # What may follow a date, and not a length of time (三日休む) or a name (クリスマス会).
 _ENDS = rf"(?=$|[\W]|[にはもだなや]|から|まで|です|で(?!き)|の|[{WEEKDAYS}]曜)"
@@ -112,7 +113,7 @@ _NOT_A_LENGTH = "(?![間後前目中分月]|おき|ごと|連続|かけ|かか|�
 
 _RULES: list[tuple[str, Rule]] = [
     *((words, _days_on(days)) for words, days in _DAYS_ON.items()),
-    (f"(?:今から|ちょうど)?{_LENGTH}(?:後|したら|経ったら)", _from_now),
+    (f"(?:今から|ちょうど)?{_LENGTH}{_LATER}", _from_now),
     (f"(?:あと|後){_LENGTH}(?:で|したら|寝たら)", _from_now),
     (f"(?:の|から){_LENGTH}後", lambda m, _: _length(m) * DAY),
     (f"の{_LENGTH}前", lambda m, _: -_length(m) * DAY),
@@ -158,15 +159,16 @@ _RULES: list[tuple[str, Rule]] = [
     (f"令和({NUMBER})年", lambda m, _: on.year_named(2018 + number(m[1]))),
 
     (rf"(?:{_STEP}週の?)?{_A_DAY}\W*(?:じゃなくて?|ではなくて?|いや|じゃない(?=\W))\W*",
-     on.retracted),
-    (f"{_A_DAY}から(?=.*[にへ](?:変|延|ずれ|なっ|なり|移))", on.retracted),
+     on.set_aside),
+    ("一?昨[日夜晩]|きのう|おととい", on.set_aside),
+    (f"{_A_DAY}から(?=.*[にへ](?:変|延|ずれ|なっ|なり|移))", on.set_aside),
 
-    ("毎[日週月年朝晩]|まいしゅう|隔週|いつも|たいてい|昨[日夜晩年]|きのう|おととい|先[々日週月]|去年"
+    ("毎[日週月年朝晩]|まいしゅう|隔週|いつも|たいてい|昨年|先[々日週月]|去年"
      "|(?:この[前間]|こないだ|(?<![一-鿿])前)の(?=.曜)|(?:いつか|どこか)の", on.unclear),
     (f"(?:{_A_DAY}|{NUMBER}(?:日|週間)後|週末|月末|クリスマス)"
      "(?:頃|ごろ|あたり|辺り|[くぐ]らい|前後|以降|過ぎ|すぎ)"
      f"|{_A_DAY}から{_A_DAY}まで"
-     f"|(?:{NUMBER}[、,~〜か]|[数何])(?:{NUMBER})?(?:日|週間)後|(?:二三|四五)日", on.unclear),
+     f"|(?:{NUMBER}[、,~〜か]|[数何])(?:{NUMBER})?(?:日|週間){_LATER}|(?:二三|四五)日", on.unclear),
 ]  # fmt: skip
 
 # 決まった and its like tell of the arranging, and not of the day itself.

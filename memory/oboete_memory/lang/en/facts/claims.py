@@ -11,30 +11,38 @@ _NOW = "now|nowadays|these days|instead|actually|any ?more|any longer"
 _MOVED = "moved|changed|postponed|rescheduled|switched|renamed|delayed|pushed|put off|put back"
 CHANGE = re.compile(rf"\b(?!now,)(?:{_NOW}|{_MOVED}|brought forward|i meant?)\b", re.IGNORECASE)
 
-# In order, these bring a clause to one spelling, with "not" for every way of denying it.
-_SPELLINGS = [
-    (re.compile(rf"\b(?:{pattern})\b"), spelling)
+# These bring a clause to one spelling, with "not" for every way of denying it.
+_SYNONYMS = {
+    word: spelling
+    for spelling, words in {
+        "": "now nowadays instead actually anymore currently still really also too just originally",
+        "i": "we",
+        "i am": "i'm im we're",
+        "i have": "i've we've",
+        "my": "our",
+        "not": "never don't doesn't",
+        "not can": "can't cannot",
+        "mother": "mum mom mummy mommy",
+        "father": "dad daddy",
+        "child": "kid",
+        "childs": "kids children",
+    }.items()
+    for word in words.split()
+}
+# Each pattern opens with a letter or a space, which makes searching for it several times faster.
+_PHRASES = [
+    (re.compile(rf"{pattern}\b"), spelling)
     for pattern, spelling in (
-        (f" ?(?:{_NOW}|currently|still|really|also|too|as well|just|originally)", ""),
-        ("i'?m|we're|we are", "i am"),
-        ("(?:i|we)'ve", "i have"),
-        ("we", "i"),
-        ("our", "my"),
-        ("mum|mom|mummy|mommy", "mother"),
-        ("dad|daddy", "father"),
-        ("kids|children", "childs"),
-        ("kid", "child"),
+        (" (?:these days|any more|any longer|as well)", ""),
+        ("i are", "i am"),
+        ("i own", "i have"),
         ("home town", "hometown"),
-        ("cannot", "not can"),
-        ("no longer|never|used to", "not"),
-        ("(?:do|does) not", "not"),
-        ("have no", "not have"),
-        ("(have|has)( not)? got(?! to)|own", r"have\2"),
-        ("(name|birthday)'s", r"\1 is"),
-        ("'s (called|named|an?)", r" is \1"),
-        ("(?:have )?(?:quit|stopped|gave up|given up) being", "not am"),
-        (r"(?:have )?(?:quit|stopped|gave up|given up) (\w+ing)", r"not \1"),
-        ("(?:have )?sold my", "not have"),
+        ("n't", " not"),
+        (" (?:no longer|used to|do not|does not)", " not"),
+        (" (?:have no|(?:have )?sold my|not own)", " not have"),
+        (" (have|has)( not)? got(?! to)", r" \1\2"),
+        ("'s(?:(?<=name's)|(?<=birthday's)|(?= (?:called|named|an?) ))", " is"),
+        (r" (?:have )?(?:quit|stopped|gave up|given up)(?= \w+ing\b)", " not"),
     )
 ]
 _PLURAL = re.compile("(?<=..[^su])s$")
@@ -50,7 +58,7 @@ _HAVING = re.compile(
     r"(?:,? (?:called|named) (?P<name>.+))?"
 )
 
-_BE = "(?:am|is|are|be|have been|became|have become)"
+_BE = "(?:am|is|are|be|being|have been|became|have become)"
 _PLACE = rf"(?!(?:home|night|weekends?|myself|a living|{CARDINAL})\b)(.+)"
 _ASPECTS = aspects(
     (f"(?:{_BE} (?:called|named)|names? (?:is|are)|goes by) (.+)", "name", "one"),
@@ -125,10 +133,12 @@ def event(plan: str) -> frozenset[str]:
 
 
 def _spelled(text: str) -> str:
-    text = text.casefold().replace("can't", "cannot").replace("n't", " not")
-    for pattern, spelling in _SPELLINGS:
+    words = text.casefold().replace(",", " ,").replace("'s", " 's").split()
+    text = " ".join(filter(None, map(_SYNONYMS.get, words, words)))
+    text = text.replace(" ,", ",").replace(" 's", "'s")
+    for pattern, spelling in _PHRASES:
         text = pattern.sub(spelling, text)
-    return " ".join(text.split()).strip(" ,")
+    return text.strip(" ,")
 
 
 def _subject(phrase: str) -> tuple[str, ...]:

@@ -42,12 +42,12 @@ def turned(text: str) -> str:
 
     def turn(match: re.Match[str]) -> str:
         nonlocal subject, speaker
-        word, before, rest = match[0], text[: match.start()].rstrip(), text[match.end() :]
+        word, before, rest = match[0], text[: match.start()], text[match.end() :]
         lower = word.lower().replace("’", "'")
-        opens = not subject or before.endswith((".", "!", "?"))
+        opens = not subject or bool(re.search(r"(?<!\.\w)[.!?] +$", before))
         is_name = word[0].isupper() and not opens  # the US, My Fair Lady
         if lower.partition("'")[0] == "i":
-            is_name &= bool(re.match(" [A-Z][a-z]+ [A-Z]", rest) or before.endswith(" War"))
+            is_name &= bool(re.match(" [A-Z][a-z]+ [A-Z]", rest) or before.endswith(" War "))
         if is_name or (lower == "mine" and _BEFORE_A_MINE.fullmatch(subject)):
             said = word
         elif lower == "you":
@@ -56,7 +56,7 @@ def turned(text: str) -> str:
         else:
             agreeing = _AGREEING.get(speaker if subject in ("and", "but") else subject, {})
             said = agreeing.get(lower) or _TURNED.get(lower, word)
-        if before and opens:
+        if subject and opens:
             said = said[0].upper() + said[1:]
         speaker = "i" if lower.partition("'")[0] == "i" else speaker
         subject = subject if subject and _ADVERB.fullmatch(lower) else lower
@@ -79,7 +79,7 @@ _HABITS = either(
 _MENDS = [
     (re.compile(pattern, re.IGNORECASE), whole)
     for pattern, whole in (
-        (r"\b(?:um+|uh+|erm?)\b,? |, (?:um+|uh+|erm?),", ""),
+        (r"[, ] ?(?-i:um+|uh+|erm?),?(?= )", ""),
         (r"^(my [\w ]+?|\w+|the \w+) and (?:i|me)\b", r"I and \1"),
         (rf"^(?:my|our) ({CARDINAL} \w+)$", r"I have \1"),
         (r"^(?:my|our) ([aeiou]\w+(?<!s))$", r"I have an \1"),
@@ -130,7 +130,7 @@ def topic(words: str) -> str:
 
 _PART_OF_DAY = "(?:morning|afternoon|evening|night|lunchtime|arvo)"
 _WHEN = re.compile(
-    rf",? ?(?P<lead>\b(?:(?P<link>by|from|until|till|to|for)|on|at|come) )?"
+    rf",? ?(?P<lead>\b(?:(?P<link>by|from|until|till|to|for)|on|at|come|first thing) )?"
     rf"{MARK}(?:,? ?(?:on |of |to )?{MARK})*(?: (?P<part>{_PART_OF_DAY})\b)?"
     r"(?P<is>(?:'s| is)(?: when| the day(?: that)?| (?=my|our|the|an?\b))|(?P<of>'s))?,?",
     re.IGNORECASE,

@@ -82,13 +82,15 @@ _ASPECTS = aspects(
 _WORD = re.compile("[0-9]+[月日]?|[a-z]+|[ァ-ー]+|[一-鿿々]+|[ぁ-ん]+")
 _GRAMMAR = re.compile(
     "[はがをにでとのもへお]{0,2}(?:[あいさ]|し|でき)?[ぁ-ん]?(?:る|ます|[てで]る)"
-    "|[はがをにでとのもへお]{1,2}|[うくぐすつぶむる]"
+    "|[はがをにでとのもへお]{1,2}|[うくぐすつぶむる]|から|までに?"
 )
 # With one of these, a fact no longer says what it would without.
 _HEDGE = re.compile(
     "^元|昔|以前|前は|たい$|た$|目指|志望|見習い|勉強|予定|つもり|友達|の(?:[父母兄弟姉妹])"
 )
-_LIGHT = re.compile(f"{_MOVED}|[変延行受]|予定|[ぁ-ん]+")
+_LIGHT = re.compile(
+    f"{_NOW}|(?:{_MOVED}|行[くきっ]|受け|予定|(?:こと)?にな[っり]|があ[るり])[ぁ-ん]*"
+)
 
 
 def claim(fact: str) -> Claim:
@@ -113,8 +115,7 @@ def claim(fact: str) -> Claim:
 
 
 def event(plan: str) -> frozenset[str]:
-    words = _WORD.findall(re.sub(_NOW, "", without_speaker(DATES.marked(plan))).casefold())
-    return frozenset(word for word in words if not _LIGHT.fullmatch(word))
+    return _words(_LIGHT.sub(" ", without_speaker(DATES.marked(plan))).casefold())
 
 
 def _aspect(predicate: str) -> tuple[str, frozenset[str], Room]:

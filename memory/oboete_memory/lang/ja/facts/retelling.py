@@ -74,10 +74,11 @@ def plan(clause: str, day: date | None) -> str:
         return fact(_ARRANGED.sub("", _WHEN.sub("", marked)))
     when = f"{day.month}月{day.day}日{WEEKDAYS[day.weekday()]}曜日"
     when += next((part for part, words in _PARTS_OF_DAY.items() if re.search(words, clause)), "")
-    before, *after = re.split(_DAYS, marked, maxsplit=1)
-    if not after:
+    spans = [each.span() for each in re.finditer(_DAYS, marked)]
+    if not spans:
         return f"{when}に{marked}"
-    rest = _WHEN.sub("", after[0])
+    start, end = spans[-1]  # The last is the narrowest: 来週、出張で金曜に発つ.
+    before, rest = _WHEN.sub("", marked[:start]), marked[end:]
     if re.match(_TIME, rest):
         when += "の"
     elif not re.match(rf"$|{_PARTICLE}|[、がへ]|です|だ$", rest):
