@@ -19,6 +19,10 @@ class Clock:
         self.now += timedelta(**span)
 
 
+def typed(kind, words, day=None):
+    return Proposal(kind.key, words, words, day)
+
+
 async def admit(store, *proposals, user=OWNER, refused=(), request_id=None):
     request = Request(user, request_id or uuid.uuid4().hex, "turn")
     return await store.admit(request, proposals, refused, await store.begin_extraction(user))

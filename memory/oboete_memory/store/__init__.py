@@ -52,6 +52,12 @@ class Snapshot:
     forgettings: int = 0  # rises with every forget, edit and undo, in any process
     enrolled: bool = field(default=False, compare=False)  # False again once the user is removed
 
+    def preference(self, preference_id: str) -> Preference | None:
+        return next((each for each in self.saved if each.id == preference_id), None)
+
+    def candidate(self, candidate_id: str) -> Candidate | None:
+        return next((each for each in self.pending if each.candidate_id == candidate_id), None)
+
 
 @dataclass(frozen=True)
 class Saved:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from typing import TypeVar
 
+from oboete_memory.facts import restates, restates_plan, supersedes
 from oboete_memory.kinds import KINDS
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.store import Snapshot
@@ -15,6 +16,9 @@ MAX_PENDING = 50
 Wish = Proposal | Candidate | Preference
 
 _Held = TypeVar("_Held", Candidate, Preference)
+
+_MOST_VERDICTS = 200_000  # some 17 MB
+_verdicts: dict[int, bool] = {}  # by hash, so that it holds nobody's words
 
 
 def fingerprint(key: str, value: str) -> bytes:
@@ -77,14 +81,29 @@ def _subject(wish: Wish) -> Hashable:
 def _repeats(wish: Wish, held: Wish) -> bool:
     if (wish.key, wish.day) != (held.key, held.day):
         return False
-    return _spelling(wish.value) == _spelling(held.value)
+    if _spelling(wish.value) == _spelling(held.value):
+        return True
+    in_other_words = restates_plan if wish.day else restates
+    return KINDS[wish.key].is_clause and in_other_words(wish.value, held.value)
 
 
 def _contradicts(wish: Wish, held: Wish) -> bool:
     kind = KINDS[wish.key]
     if held.key != kind.key:
         return held.key == kind.opposite and _spelling(wish.value) == _spelling(held.value)
+    if kind.is_clause:
+        return _supersedes(wish, held)
     return kind.only_one or held.value in kind.rivals(wish.value)
+
+
+def _supersedes(new: Wish, old: Wish) -> bool:
+    """Each read-out and each card asks again, of every saved fact, and reading them is slow."""
+    pair = hash((new.value, new.evidence, new.day, old.value, old.evidence, old.day))
+    if (verdict := _verdicts.get(pair)) is None:
+        if len(_verdicts) >= _MOST_VERDICTS:
+            _verdicts.clear()
+        verdict = _verdicts[pair] = supersedes(new, old)
+    return verdict
 
 
 def _spelling(value: str) -> str:

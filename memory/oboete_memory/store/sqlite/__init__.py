@@ -1,5 +1,6 @@
 """The store on SQLite. The triggers in triggers.sql do the erasing, and keep decisions final."""
 
+import asyncio
 import uuid
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
@@ -32,7 +33,7 @@ from oboete_memory.store import (
     Unkeepable,
     utc_now,
 )
-from oboete_memory.store.admission import Shelf, contradicted, objection, twin
+from oboete_memory.store.admission import Shelf, Wish, contradicted, objection, twin
 from oboete_memory.store.sqlite.accounts import SqliteAccounts
 from oboete_memory.store.sqlite.connection import refusal, translated
 from oboete_memory.store.sqlite.event_log import EventLog
@@ -114,9 +115,11 @@ class SqliteStore(SqliteAccounts):
     ) -> str | None:
         user = request.user_id
         await self._expire_contradicted(user, proposal)
-        if reason := objection(proposal, await self._tables.snapshot(user), refused):
+        snapshot = await self._tables.snapshot(user)
+        if reason := await asyncio.to_thread(objection, proposal, snapshot, refused):
             await self._log.add_for_request(request, "candidate_discarded", reason)
         else:
+            await self._displaced_by(user, proposal)  # Its read-out then has the answer at once.
             await self._tables.add_candidate(request, proposal)
         return reason
 
@@ -138,13 +141,17 @@ class SqliteStore(SqliteAccounts):
         wish: Candidate | Proposal,
         preference_id: str | None = None,
     ) -> Saved:
-        displaced = tuple(contradicted(wish, await self._tables.saved(user)))
+        displaced = await self._displaced_by(user, wish)
         preference = await self._tables.save(user, candidate_id, wish, self._clock(), preference_id)
         for each in displaced:
             await self._tables.erase(user, each)
             preference = replace(preference, evidence=quote_without(preference, each))
         await self._expire_overtaken(user, [preference])
         return Saved(preference, displaced)
+
+    async def _displaced_by(self, user: str, wish: Wish) -> tuple[Preference, ...]:
+        """Off the event loop, which a thousand facts would hold up for a tenth of a second."""
+        return tuple(await asyncio.to_thread(contradicted, wish, await self._tables.saved(user)))
 
     async def _expire_overtaken(self, user: str, newly_saved: Sequence[Preference]) -> None:
         """A candidate may have been read out already. It must not come to displace more than
@@ -205,7 +212,7 @@ class SqliteStore(SqliteAccounts):
         return await self._save(user, candidate_id, proposal, preference_id)
 
     async def _refuse_if_saved(self, user: str, proposal: Proposal) -> None:
-        if twin(proposal, await self._tables.saved(user)):
+        if await asyncio.to_thread(twin, proposal, await self._tables.saved(user)):
             raise Unkeepable("already_saved")
 
     async def _add_accepted(self, user: str, proposal: Proposal, turn_id: str, why: str) -> str:

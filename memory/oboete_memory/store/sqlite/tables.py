@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -15,6 +16,7 @@ from oboete_memory.preferences import (
 )
 from oboete_memory.quotes import Quoted, quote_without
 from oboete_memory.store import Clock, Request, Snapshot
+from oboete_memory.store.admission import contradicted
 from oboete_memory.store.sqlite.connection import stamp
 from oboete_memory.store.sqlite.event_log import EventLog
 from oboete_memory.store.sqlite.file import MemoryFile
@@ -114,13 +116,16 @@ class Tables:
     async def decide(
         self, user: str, candidate_id: str, status: Status, reason: str | None = None
     ) -> None:
+        """Does nothing if an earlier step of the transaction has decided it."""
         sql = "SELECT key, proposed_value, evidence FROM preference_candidates"
-        [words] = await self._run(f"{sql} WHERE candidate_id = ?", candidate_id)
+        rows = await self._run(f"{sql} WHERE candidate_id = ? AND status = 'pending'", candidate_id)
+        if not rows:
+            return
         sql = "UPDATE preference_candidates SET status = ?, decided_at = ? WHERE candidate_id = ?"
         await self._run(sql, status, self._now(), candidate_id)
         await self._log.add_for_candidate(user, candidate_id, f"candidate_{status}", reason)
         if status != "accepted":
-            await self.cut_from_quotes(user, Proposal(*words))
+            await self.cut_from_quotes(user, Proposal(*rows[0]))
 
     # accepted_preferences
 
@@ -209,7 +214,9 @@ class Tables:
 
     async def cut_from_quotes(self, user: str, erased: Quoted) -> None:
         """One quote can hold two wishes. An erased one must not live on in the other's evidence."""
-        holders: list[Candidate | Preference] = [*await self.pending(user), *await self.saved(user)]
+        saved = await self.saved(user)
+        holders: list[Candidate | Preference] = [*await self.pending(user), *saved]
+        widened = []
         for held in holders:
             if (quote := quote_without(held, erased)) == held.evidence:
                 continue
@@ -218,6 +225,13 @@ class Tables:
                     f"UPDATE {table} SET evidence = ? WHERE candidate_id = ? AND evidence NOT NULL"
                 )
                 await self._run(sql, quote, held.candidate_id)
+            # Without its "also", a fact may displace one that its read-out did not name.
+            if isinstance(held, Candidate):
+                now = contradicted(replace(held, evidence=quote), saved)
+                if set(now) - set(contradicted(held, saved)):
+                    widened.append(held)
+        for candidate in widened:
+            await self.decide(user, candidate.candidate_id, "expired", "contradicted")
 
     def _now(self) -> str:
         return stamp(self._clock())
