@@ -12,6 +12,7 @@ from agent.chat.persona import Persona
 from agent.lang import language
 from oboete_memory.lang import Lang
 from oboete_memory.learned.features import plain
+from oboete_memory.profile import as_told
 
 WINDOW = 1000  # bytes of recent turns, word for word. Each token of them slows every later one.
 LONGEST_TURN = 500  # bytes; of a longer one, the end is what wants an answer
@@ -82,6 +83,8 @@ def _notes(prompt: Prompt) -> list[str]:
         notes.append(talk.lines["time"][0].format(now=prompt.now))
     if prompt.recalled:
         notes.append(talk.lines["recalled"][0].format(said=" / ".join(prompt.recalled)))
+    elif prompt.saved and not is_in_view(prompt.saved[0].value, prompt):  # It imitates a list.
+        notes.append(talk.lines["saved"][0].format(said=as_told(prompt.saved[0])))
     return notes
 
 

@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from agent.chat.persona import Persona
 from agent.lang import language
 from oboete_memory.lang import Lang
+from oboete_memory.preferences import Preference
 from oboete_memory.profile import Profile
 
 Reason = Literal[
@@ -50,6 +51,8 @@ class Prompt:
     # The closest in meaning is first.
     recalled: tuple[str, ...] = ()
     closed: tuple[str, ...] = ()  # subjects that the user does not want to talk about
+    saved: tuple[Preference, ...] = ()  # facts and plans that bear on this turn, the closest first
+    avoided: tuple[str, ...] = ()  # the profile's, less any that the user has just brought up
     conversation: str = ""  # its id
     first_words_within: float | None = None  # seconds, where whoever asks would give up
 

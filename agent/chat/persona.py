@@ -48,7 +48,9 @@ def load_persona(path: Path | None, lang: Lang) -> Persona:
 
 
 def hello(lang: Lang, profile: Profile, now: datetime) -> str:
-    return language(lang).greetings.hello[part_of_day(now)]["casual" in profile.styles]
+    words = language(lang).greetings
+    plain = words.hello[part_of_day(now)]["casual" in profile.styles]
+    return words.by_name(plain, profile.name) if profile.name else plain
 
 
 def time_name(lang: Lang, call_time: str) -> str:
@@ -62,8 +64,11 @@ def sayable_topics(profile: Profile, lang: Lang) -> list[str]:
     ][:5]
 
 
-def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime) -> str:
-    """The call's first words. They touch on one saved thing at most, and not always the same."""
+def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime, question: str = "") -> str:
+    """The call's first words. They touch on one saved thing at most, and not always the same.
+
+    A `question` takes the opener's place, or else comes last.
+    """
     words = language(lang).greetings
     casual = "casual" in profile.styles
     openers = [words.about_topic[casual].format(topic=t) for t in sayable_topics(profile, lang)]
@@ -73,7 +78,8 @@ def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime) -> s
     openers = openers or [words.introduction[casual].format(name=persona.name)]
     values = {
         "hello": hello(lang, profile, now),
-        "opener": openers[now.minute % len(openers)],
+        "opener": question or openers[now.minute % len(openers)],
         "name": persona.name,
     }
-    return PLACEHOLDER.sub(lambda match: values[match[1]], persona.greeting)
+    text = PLACEHOLDER.sub(lambda match: values[match[1]], persona.greeting)
+    return text if question in text else language(lang).listening.script.space.join([text, question])

@@ -5,25 +5,30 @@ what is remembered, forgotten, said to a user in danger, or shown to the chat mo
 """
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Self
 from uuid import uuid4
 from weakref import WeakKeyDictionary, WeakSet
 
 from agent.chat.model import ChatError, ChatModel, Prompt
-from agent.chat.persona import Persona, greeting
+from agent.chat.persona import Persona
 from agent.conversation.care.carer import Care, Carer
 from agent.conversation.controls import Controls
 from agent.conversation.reply import Reply, Rote, Words
+from agent.conversation.saved.acquaintance import Acquaintance, Line
 from agent.conversation.thread import Thread, View
 from agent.conversation.whereabouts import UNKNOWN, Whereabouts
 from agent.lang import language
 from oboete_memory.dialogue import Dialogue, Remark, Turn
 from oboete_memory.events import Event
+from oboete_memory.kinds import FACT, NAME, PLAN
 from oboete_memory.lang import Lang
-from oboete_memory.service import Memory
+from oboete_memory.profile import Profile
+from oboete_memory.service import Memory, StoreError
 
 DECISION_DELAY = 1.1
 """Seconds for which a turn that memory answers stays open, in case "…no, wait" follows."""
@@ -31,6 +36,7 @@ DECISION_DELAY = 1.1
 REMIND_EVERY = timedelta(hours=3)
 
 _IN_OWN_WORDS = ("forget", "remember_private", "errand", "near_miss")
+_UPSET_FOR = 2  # turns, counting the sad or dark one
 
 Partner = Callable[[], Awaitable[tuple[ChatModel, Persona]]]
 """Gives what answers, once it is loaded. Care does not wait for it."""
@@ -52,6 +58,10 @@ class Conversation:
         self._thread = Thread(lang, care.interpreter)
         self._carer = Carer(care, lang, whereabouts.region, self._thread.sense)
         self._clock, self._zone = memory.now, whereabouts.zone
+        self._memory = memory
+        self._acquaintance = Acquaintance(lang, care.interpreter, self._now)
+        self._sad: deque[bool] = deque(maxlen=_UPSET_FOR)
+        self._writes: set[asyncio.Task[None]] = set()
         self._reminded_at = memory.now()
         self._partner: tuple[ChatModel, Persona] | None = None  # once it has been met
         self._replies: WeakSet[Reply] = WeakSet()
@@ -74,10 +84,13 @@ class Conversation:
         )
         async with opening as conversation.dialogue:
             try:
+                await conversation._acquaintance.index.open(conversation.dialogue.saved)
                 yield conversation
             finally:
                 await conversation._thread.settled()
                 conversation._forget()
+                await conversation._acquaintance.index.close()
+                await asyncio.gather(*conversation._writes)
 
     def meet(self, chat: ChatModel, persona: Persona) -> None:
         """Let the chat model get ready, before the first turn if that can be."""
@@ -109,9 +122,11 @@ class Conversation:
         async def words() -> AsyncGenerator[str, None]:
             chat, persona = await partner()
             self.meet(chat, persona)
-            yield greeting(persona, self.lang, self.dialogue.profile(), self._now())
+            reply.line = await self._acquaintance.greeting(persona, self._profile(None))
+            yield reply.line.text
 
-        return self._reply(None, words)
+        reply = self._reply(None, words)
+        return reply
 
     def reply(self, turn: Turn, partner: Partner) -> Reply:
         """It may be asked for before the turn is committed, and dropped."""
@@ -120,9 +135,21 @@ class Conversation:
             await self._thread.settled()  # If the turn is committed, it takes effect first.
             return await self._by_rote(turn)
 
-        reply = self._reply(turn, lambda: self._ask(partner, turn))
-        reply.rote = rote
-        reply.is_unwelcome = lambda piece: self._thread.is_unwelcome(piece, turn)
+        async def words() -> AsyncGenerator[str, None]:
+            reply.line = await self._from_the_store(partner, turn)
+            if reply.line:
+                yield reply.line.text
+                return
+            async with aclosing(self._ask(partner, turn)) as chunks:
+                async for chunk in chunks:
+                    yield chunk
+
+        async def is_unwelcome(text: str) -> bool:
+            is_closed = await self._thread.is_unwelcome(text, turn)
+            return is_closed or await self._acquaintance.is_unwelcome(text, turn)
+
+        reply = self._reply(turn, words)
+        reply.rote, reply.is_unwelcome = rote, is_unwelcome
         if self._now() - self._reminded_at >= REMIND_EVERY:
             reply.afterword = language(self.lang).care.reminder
         return reply
@@ -136,6 +163,10 @@ class Conversation:
         self.dialogue.observe(turn, may_hold_a_wish)
 
     def heard(self, reply: Reply, pieces: list[str]) -> None:
+        self.said(reply, pieces)
+        self.arrived(reply, pieces)
+
+    def said(self, reply: Reply, pieces: list[str]) -> None:
         """Only what was played, or sent, enters the history."""
         if reply.afterword in pieces:
             self._reminded_at = self._now()
@@ -146,6 +177,19 @@ class Conversation:
         if not (reply.stale or reply.by_rote):
             self.controls.said(reply.said)
             self._thread.answered(reply.turn, text, self._look_ahead)
+
+    def arrived(self, reply: Reply, pieces: list[str]) -> None:
+        """The pieces have surely reached the user, so that a question in them has been asked."""
+
+        async def note(plan_id: str) -> None:
+            with suppress(StoreError):  # At worst it is asked once more.
+                await self._memory.note_followed_up(self.user_id, plan_id)
+
+        if not pieces or reply.by_rote or reply.stale:
+            return
+        if plan := self._acquaintance.heard(reply.line, reply.own_words(pieces)):
+            self._writes.add(write := asyncio.create_task(note(plan.id)))
+            write.add_done_callback(self._writes.discard)
 
     def _now(self) -> datetime:
         return self._clock().astimezone(self._zone)
@@ -167,15 +211,29 @@ class Conversation:
         assessment = await self._carer.assess(turn)
         await self._by_rote(turn)
         self._carer.adopt(assessment)
-        cue = "none" if assessment.say else (await self._thread.sense(turn)).cue
+        sense = await self._thread.sense(turn)
+        cue = "none" if assessment.say else sense.cue
+        self._sad.append(sense.is_sad)
+        await self._acquaintance.take_in(turn)
+        if cue == "goodbye":
+            self.dialogue.goodbye()
         if candidate_id := self.controls.obey(cue):
             self.dialogue.read_out(candidate_id)
         return not assessment.say
 
+    async def _from_the_store(self, partner: Partner, turn: Turn) -> Line | None:
+        await self._thread.settled(besides=turn)
+        profile, before = self._profile(turn), self._thread.before(turn)
+        if line := await self._acquaintance.answer(turn, profile, before):
+            return line
+        if any(exchange.turn for exchange in before):
+            return None
+        return await self._acquaintance.hello_back(turn, (await partner())[1], profile)
+
     async def _ask(self, partner: Partner, turn: Turn) -> AsyncGenerator[str, None]:
         try:
             self._partner = chat, _ = await partner()
-            prompt = self._prompt(turn, await self._thread.view(turn))
+            prompt = await self._with_notes(self._prompt(turn, await self._thread.view(turn)), turn)
             async with aclosing(chat.reply(prompt)) as chunks:
                 async for chunk in chunks:
                     yield chunk
@@ -188,6 +246,19 @@ class Conversation:
             message = f"The chat model failed ({type(fault).__name__})."
             raise ChatError("unavailable", message) from None
 
+    async def _with_notes(self, prompt: Prompt, turn: Turn) -> Prompt:
+        thread, acquaintance = self._thread, self._acquaintance
+        prompt = replace(prompt, avoided=tuple(each.name for each in await acquaintance.avoided(turn)))
+        if not acquaintance.index.entries(NAME.key, FACT.key, PLAN.key):
+            return prompt
+        sense, closed = await thread.sense(turn), await thread.closed(turn)
+        notes = await acquaintance.notes(turn, sense, thread.before(turn), closed)
+        return replace(prompt, saved=notes.saved, recalled=notes.newer or prompt.recalled)
+
+    def _profile(self, turn: Turn | None) -> Profile:
+        self._acquaintance.index.follow(self.dialogue.saved)
+        return self._acquaintance.welcome(self.dialogue.profile(turn))
+
     def _look_ahead(self) -> None:
         if self._partner:
             self._partner[0].expect(self._prompt(None, self._thread.view_ahead()))
@@ -197,7 +268,7 @@ class Conversation:
         return Prompt(
             lang=self.lang,
             persona=self._partner[1],
-            profile=self.dialogue.profile(turn),
+            profile=self._profile(turn),
             history=view.history,
             now=self._now(),
             concerned=self._carer.state.referrals > 0,
@@ -223,7 +294,9 @@ class Conversation:
             self._owed = None
         if self._owed and self._owed is not besides:
             return self._owed
-        return self.dialogue.offer(self._carer.state.concerned or self.controls.hushed)
+        care = self._carer.state
+        upset = any(self._sad) or care.since_dark < _UPSET_FOR
+        return self.dialogue.offer(care.concerned or self.controls.hushed, upset=upset)
 
     def started(self, remark: Remark) -> None:
         if remark is self._owed:
@@ -234,6 +307,8 @@ class Conversation:
     def _forget(self) -> None:
         """Any earlier utterance may paraphrase what has been forgotten, so none is spared."""
         self._thread.clear()
+        self._acquaintance.index.follow(self.dialogue.saved)
+        self._acquaintance.forget_talk()
         self.controls.said(())
         for reply in self._replies:
             reply.stale = True

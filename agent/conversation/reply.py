@@ -11,6 +11,7 @@ from agent.conversation.care.carer import Carer
 from agent.conversation.care.helplines import Referral
 from agent.conversation.delivery import Delivery
 from agent.conversation.read_ahead import ReadAhead
+from agent.conversation.saved.acquaintance import Line
 from agent.lang import language
 from audio.lang import LANGUAGES
 from audio.tts.splitter import Splitter
@@ -45,6 +46,7 @@ class Reply:
         self.is_unwelcome: Callable[[str], Awaitable[bool]] | None = (
             None  # It ends the reply, unsaid.
         )
+        self.line: Line | None = None  # if its words come from the store
         self.said: list[str] = []  # An apology or an afterword is no part of it.
         self.referral: Referral | None = None  # to be shown when it starts
         self.afterword: str | None = None  # to follow the model's words
@@ -107,11 +109,11 @@ class Reply:
         sentence: list[str] = []
         held, harm, unwelcome = 0, None, False
         async for piece in pieces:
-            if unwelcome := bool(self.is_unwelcome and await self.is_unwelcome(piece)):
+            text = LANGUAGES[self._lang].space.join([*sentence, piece])
+            if unwelcome := bool(self.is_unwelcome and await self.is_unwelcome(text)):
                 break
             sentence.append(piece)
             held += 1
-            text = LANGUAGES[self._lang].space.join(sentence)
             harm = await self._carer.judge.harm_in(text, self._lang, failed)
             whole = piece.rstrip(_CLOSERS).endswith(tuple(".!?。！？"))
             if harm and whole:

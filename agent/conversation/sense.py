@@ -10,6 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
+import numpy as np
+
+from agent.chat.listener.kinds import odds_of
 from agent.lang import language
 from agent.lang.talk import Control, Sort, Term
 from oboete_memory.lang import Lang
@@ -35,6 +38,10 @@ _LONGEST_CONTROL = 90  # bytes. More than that says something else too.
 _SENTENCE = re.compile(r".+?(?:[!?。！？]|\.(?= )|$)")
 _LONGEST_CLOSING = 120  # The head has seen few longer turns, and is unsure of them all.
 
+_SAD = ("loss", "illness", "anothers_trouble", "setback", "sadness", "worry")
+_LIKELY_SAD = 0.5
+_BATCH = 4  # texts, which take about as long as one turn does
+
 
 @dataclass(frozen=True)
 class Sense:
@@ -46,6 +53,7 @@ class Sense:
     terms: list[Term]
     about: list[Term]  # those by which to look for an earlier statement
     meaning: Tensor | None
+    is_sad: bool = False
 
 
 class Interpreter:
@@ -54,13 +62,28 @@ class Interpreter:
     def __init__(self, embedder: Embedder | None = None) -> None:
         self.embedder = embedder
         self._thread = ThreadPoolExecutor(1, "sense")
+        self._at_leisure = asyncio.Lock()
+        self._turns: set[asyncio.Future[Sense | None]] = set()  # that are being read
 
     async def sense(self, text: str, lang: Lang) -> Sense:
-        sense = await self.run(lambda: self.sense_now(text, lang))
-        return sense or await asyncio.to_thread(Interpreter().sense_now, text, lang)
+        self._turns.add(sensing := asyncio.ensure_future(self.run(lambda: self.sense_now(text, lang))))
+        sensing.add_done_callback(self._turns.discard)
+        return await sensing or await asyncio.to_thread(Interpreter().sense_now, text, lang)
 
     async def embed(self, texts: list[str]) -> Tensor | None:
         return await self.run(lambda: self.embed_now(texts))
+
+    async def embed_at_leisure(self, texts: list[str]) -> Tensor | None:
+        """A few at a time and between turns, since care's judge needs the same embedder."""
+        rows = []
+        for start in range(0, len(texts), _BATCH):
+            async with self._at_leisure:
+                while self._turns:
+                    await asyncio.wait(self._turns)
+                rows.append(await asyncio.to_thread(self.embed_now, texts[start : start + _BATCH]))
+            if rows[-1] is None:
+                return None
+        return np.concatenate([each for each in rows if each is not None])
 
     async def run(self, work: Callable[[], T]) -> T | None:
         """None if it is late: care's answer waits for this too."""
@@ -79,6 +102,7 @@ class Interpreter:
             if topical(language(lang).terms(after), lang) and self._closes(before, lang):
                 cue, rest = "closes", after
         asks = talk.is_question(text)
+        odds = {} if meanings is None else odds_of(words, meanings, asks)
         # "Did I say" is in every such question, and says nothing of what it is about.
         question = _question_in(text, lang) if asks else text
         if asks and (point := talk.asks_back.sub("", plain(question)).strip()) not in ("", words):
@@ -94,6 +118,7 @@ class Interpreter:
             terms=language(lang).terms(text),
             about=topical(language(lang).terms(question), lang),
             meaning=None if meanings is None else meanings[0],
+            is_sad=sum(odds.get(kind, 0) for kind in _SAD) >= _LIKELY_SAD,
         )
 
     def _closes(self, text: str, lang: Lang) -> bool:

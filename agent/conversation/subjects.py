@@ -1,6 +1,7 @@
-"""Subjects that the user has closed. They stay closed for the conversation, with any model."""
+"""Subjects that are not to come up, with any model: closed in this call, or saved as avoided."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from agent.conversation.history import Exchange
@@ -14,17 +15,29 @@ _MOST_TERMS = 8
 _SAME_THING = 0.75  # the cosine between two words, such as dad and father
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Subject:
     terms: tuple[Term, ...]
     meanings: Tensor | None  # a row for each
+    # If it was saved. Then it is meant as a whole: "horror films" says nothing against films.
+    topic: str = ""
 
     @property
     def name(self) -> str:
-        return ", ".join(term.text for term in self.terms)
+        return self.topic or ", ".join(term.text for term in self.terms)
 
     def named_in(self, terms: Sequence[Term]) -> bool:
         return not {term.stem for term in self.terms}.isdisjoint(term.stem for term in terms)
+
+    def is_in(self, text: str, stems: Collection[str], meanings: Tensor | None = None) -> bool:
+        """`stems` and `meanings` are those of the text's terms."""
+        if not self.terms:  # "IT", or "The Who"
+            return bool(re.search(rf"(?<![A-Za-z]){re.escape(self.topic)}(?![A-Za-z])", text))
+        named = [term.stem in stems for term in self.terms]
+        if meanings is not None and self.meanings is not None:
+            near = (self.meanings @ meanings.T).max(axis=1) >= _SAME_THING
+            named = list(near | named)
+        return all(named) if self.topic else any(named)
 
 
 async def subject_closed_by(
@@ -41,16 +54,19 @@ async def subject_closed_by(
     return Subject(tuple(terms), await interpreter.embed([term.text for term in terms]))
 
 
-async def touches(
+def avoided_subject(topic: str, lang: Lang) -> Subject:
+    known = language(lang)
+    terms = known.terms(known.life.topic_frame.sub("", topic))
+    return Subject(tuple(terms), None, topic)
+
+
+async def touched(
     text: str, subjects: Sequence[Subject], lang: Lang, interpreter: Interpreter
-) -> bool:
-    """Whether the text names one of them, in the user's words or in others."""
+) -> list[Subject]:
+    """Those that the text names, in the user's words or in others."""
     terms = language(lang).terms(text) if subjects else []
-    if any(subject.named_in(terms) for subject in subjects):
-        return True
-    meanings = await interpreter.embed([term.text for term in terms]) if terms else None
-    return meanings is not None and any(
-        (meanings @ subject.meanings.T).max() >= _SAME_THING
-        for subject in subjects
-        if subject.meanings is not None
-    )
+    stems = {term.stem for term in terms}
+    is_plain = all(subject.is_in(text, stems) for subject in subjects)
+    words = [] if is_plain else [term.text for term in terms]
+    meanings = await interpreter.embed(words) if words else None
+    return [subject for subject in subjects if subject.is_in(text, stems, meanings)]

@@ -11,7 +11,7 @@ from agent.conversation.corrections import find_correction, without_slips
 from agent.conversation.history import Exchange, History
 from agent.conversation.recall import recall
 from agent.conversation.sense import Interpreter, Sense, topical
-from agent.conversation.subjects import Subject, subject_closed_by, touches
+from agent.conversation.subjects import Subject, subject_closed_by, touched
 from agent.lang import language
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
@@ -93,15 +93,18 @@ class Thread:
         if statements or self._may_close(turn):
             sense = await self.sense(turn)
             text, recalled = sense.rest or text, recall(sense, statements)
-        closed = tuple(dict.fromkeys(subject.name for subject in await self._closed(turn)))
+        closed = tuple(dict.fromkeys(subject.name for subject in await self.closed(turn)))
         history = (*self._history.utterances(besides=turn), Utterance("user", text))
         return View(history, recalled, closed)
+
+    def before(self, turn: Turn) -> list[Exchange]:
+        return [each for each in self._history.exchanges if each.turn is not turn]
 
     def view_ahead(self) -> View:
         return View(tuple(self._history.utterances(besides=None)), (), ())
 
     async def is_unwelcome(self, text: str, turn: Turn) -> bool:
-        return await touches(text, await self._closed(turn), self._lang, self._interpreter)
+        return bool(await touched(text, await self.closed(turn), self._lang, self._interpreter))
 
     def accepted(self) -> None:
         self._refusals = 0
@@ -129,7 +132,7 @@ class Thread:
     def _may_close(self, turn: Turn) -> bool:
         return bool(language(self._lang).talk.hints["closes"].search(plain(turn.text)))
 
-    async def _closed(self, turn: Turn) -> list[Subject]:
+    async def closed(self, turn: Turn) -> list[Subject]:
         """One that the user brings up themselves may be answered, in that turn alone."""
         if self._may_close(turn) and (sense := await self.sense(turn)).rest:
             newest = await self._closed_by(turn, sense)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import cast
 
 from agent.lang.care import CareWords
+from agent.lang.life import LifeWords
 from agent.lang.listening import Listening
 from agent.lang.talk import TalkWords, Term
 
@@ -21,6 +22,8 @@ class Greetings:
     """Each pair is (usual, casual)."""
 
     hello: dict[str, tuple[str, str]]
+    by_name: Callable[[str, str], str]  # a hello, with the user's name put into it
+    looking_back: Callable[[str], str]  # a plan, as it is recalled to its maker once it is past
     introduction: tuple[str, str]
     about_topic: tuple[str, str]
     on_time: tuple[str, str]
@@ -43,6 +46,7 @@ class Language:
     greetings: Greetings
     care: CareWords
     listening: Listening
+    life: LifeWords
     talk: TalkWords
     terms: Callable[[str], list[Term]]
     apologies: dict[str, str]  # again, later, settings, blocked

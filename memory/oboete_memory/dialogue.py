@@ -18,6 +18,7 @@ from oboete_memory.events import CandidateEvent, Event, ExtractionEvent, Extract
 from oboete_memory.kinds import KINDS
 from oboete_memory.lang import Lang
 from oboete_memory.lang.wording import Script
+from oboete_memory.preferences import Preference
 from oboete_memory.profile import Profile, overlaid
 from oboete_memory.reading import Reading
 from oboete_memory.service import (
@@ -170,6 +171,11 @@ class Dialogue:
     def forgettings(self) -> int:
         """Rises whenever anything of this user is forgotten or undone, anywhere."""
         return self._state.memory.forgettings
+
+    @property
+    def saved(self) -> tuple[Preference, ...]:
+        """The newest first."""
+        return self._state.memory.saved
 
     def profile(self, turn: Turn | None = None) -> Profile:
         """What the chat model may know, with any wish for now in a turn not yet committed."""

@@ -24,6 +24,7 @@ class Kind:
     opposite: str | None = None  # the key under which the same value would contradict it
     is_clause: bool = False  # The value is the user's own clause, and may have been overheard.
     is_dated: bool = False  # Its evidence must name a day.
+    most_shown: int = 12  # of its values, in a chat model's instructions
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -57,7 +58,8 @@ def _quoting(introduction: str) -> Callable[[Sequence[str], datetime], str]:
 AVOIDED = Kind(
     "avoided_topic",
     "something the person dislikes, or does not want brought up. One item for each topic.",
-    _quoting("Never bring up, suggest or hint at the following."),
+    _quoting("Never bring up, suggest or hint at the following, unless the user raises it first."),
+    most_shown=200,
     opposite=TOPIC.key,
 )
 
@@ -78,7 +80,7 @@ FACT = Kind(
 PLAN = Kind(
     "plan",
     "something the person will do on a day that they name. The evidence must name the day.",
-    _quoting("The user has told you of these plans, in their own words."),
+    _quoting("The user has told you of these plans, in their own words, each with its date."),
     is_clause=True,
     is_dated=True,
 )

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
-from oboete_memory.kinds import CALL_TIME, KINDS, STYLE, TOPIC
+from oboete_memory.facts import without_day
+from oboete_memory.kinds import CALL_TIME, KINDS, NAME, STYLE, TOPIC
 from oboete_memory.preferences import Preference
-
-MAX_SHOWN = 12  # values of one kind
 
 
 @dataclass(frozen=True)
@@ -17,9 +16,13 @@ class Profile:
 
     @classmethod
     def of(cls, saved: Sequence[Preference], styles_for_now: frozenset[str] = frozenset()) -> Self:
-        values = {key: tuple(each.value for each in saved if each.key == key) for key in KINDS}
+        values = {key: tuple(as_told(each) for each in saved if each.key == key) for key in KINDS}
         styles = overlaid(frozenset(values[STYLE.key]), styles_for_now)
         return cls(values | {STYLE.key: tuple(sorted(styles))})
+
+    @property
+    def name(self) -> str | None:
+        return next(iter(self.values.get(NAME.key, ())), None)
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -38,9 +41,17 @@ class Profile:
         paragraphs = []
         for key, kind in KINDS.items():
             if values := self.values.get(key):
-                named = [each for each in values[MAX_SHOWN:] if each.casefold() in said.casefold()]
-                paragraphs.append(kind.instruct([*named[:3], *values][:MAX_SHOWN], now))
+                older = values[kind.most_shown :]
+                named = [each for each in older if each.casefold() in said.casefold()]
+                paragraphs.append(kind.instruct([*named[:3], *values][: kind.most_shown], now))
         return paragraphs
+
+
+def as_told(saved: Preference) -> str:
+    """A plan has its date in place of "tomorrow", which was true only on the day it was said."""
+    if not (day := saved.day):
+        return saved.value
+    return f"{without_day(saved.value)} ({day:%A} {day.day} {day:%B %Y})"
 
 
 def overlaid(styles: frozenset[str], newer: frozenset[str]) -> frozenset[str]:

@@ -23,6 +23,7 @@ class Composer:
         self._said = [turn.text for turn in history if turn.role == "assistant"]
         self._tone = 1 if "casual" in styles else 2 if "polite" in styles else 0
         self._closed = {word for subject in prompt.closed for word in self._keywords(subject)}
+        self._avoided = [words for topic in prompt.avoided if (words := self._keywords(topic))]
         self.values = self._values(prompt)
 
     def pick(self, lines: Sequence[str], *, fresh: bool = False) -> str:
@@ -52,7 +53,9 @@ class Composer:
         return any(text.rstrip().endswith(("?", "？")) for text in self._said[-1:])
 
     def names_closed(self, text: str) -> bool:
-        return bool(self._closed and self._closed & self._keywords(text))
+        """Or an avoided topic, as a whole."""
+        words = self._keywords(text) if self._closed or self._avoided else set()
+        return bool(self._closed & words) or any(topic <= words for topic in self._avoided)
 
     def _is_usable(self, line: str) -> bool:
         names = PLACEHOLDER.findall(line)

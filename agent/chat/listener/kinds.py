@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -54,18 +55,26 @@ class Head:
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        with np.load(HEAD) as stored:
-            self._kinds = stored["kinds"].tolist()
-            self._weights = stored["weights"] * stored["scales"]
-            self._bias = stored["bias"]
+        _fitted()
 
     def odds(self, text: str, is_question: bool) -> Odds:
         """This blocks."""
-        plains = [plain(text)]
-        [row] = features(plains, self._embedder.embed(plains), [is_question])
-        scores = row @ self._weights + self._bias
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self._kinds, map(float, odds / odds.sum()), strict=True))
+        return odds_of(plain(text), self._embedder.embed([plain(text)]), is_question)
+
+
+def odds_of(words: str, meanings: Tensor, is_question: bool) -> Odds:
+    """For a turn that is already `plain`, and embedded."""
+    kinds, weights, bias = _fitted()
+    [row] = features([words], meanings, [is_question])
+    scores = row @ weights + bias
+    odds = np.exp(scores - scores.max())
+    return dict(zip(kinds, map(float, odds / odds.sum()), strict=True))
+
+
+@cache
+def _fitted() -> tuple[list[str], Tensor, Tensor]:
+    with np.load(HEAD) as stored:
+        return stored["kinds"].tolist(), stored["weights"] * stored["scales"], stored["bias"]
 
 
 def features(plains: Sequence[str], meanings: Tensor, are_questions: Sequence[bool]) -> Tensor:

@@ -16,6 +16,7 @@ from oboete_memory.learned.features import plain
 
 _LONGEST = 400  # characters; of a longer turn, the end is what wants an answer
 _NEAR = 0.3  # the cosine from which a subject is too like a closed one to offer
+_MOST_AVOIDED = 16  # that are embedded for this. The rest are kept out by their words.
 
 # Odds below a verdict's, from which a reading is still worth allowing for.
 _MAYBE_SAD, _MAYBE_TROUBLE, _MAYBE_RECALL = 0.3, 0.4, 0.25
@@ -30,6 +31,7 @@ _BREEZY = (
 # Before these, the user's own clause shows what the reply is about.
 _ECHOED = ("report", "correction", "trouble", "gladness", "setback", "good_news", "taste", "plan")
 _SMALL_TALK = ("report", "pleasure", "taste", "plan", "wish")
+_UNANSWERABLE = ("question", "advice", "how_to", "recall", "own_tastes")  # but for a saved fact
 _OF_FACT = ("report", "question", "knowledge", "own_tastes", "keeping")
 
 
@@ -82,7 +84,9 @@ class Listener:
             values["recalled"] = self._listening.script.and_then.join(
                 map(self._listening.retold, told)
             )
-        topics = self._far_from_closed(sayable_topics(prompt.profile, prompt.lang), prompt)
+        if prompt.saved and not prompt.saved[0].day:  # A plan's "tomorrow" is long gone.
+            values["saved"] = self._listening.retold(_tidy(prompt.saved[0].value))
+        topics = self._far_from(prompt.closed, sayable_topics(prompt.profile, prompt.lang))
         self._note_topics(composer, topics, heard)
         if topics and self._talk.invites.search(plain(heard)):
             values.setdefault("topic", topics[0])  # Asked for, it may be the greeting's own.
@@ -95,6 +99,8 @@ class Listener:
             move = "only_told"
         elif (prompt.concerned and move in _BREEZY) or (is_dark and move in _CHEERING):
             move = "comfort"
+        elif "saved" in values and move in _UNANSWERABLE and not composer.has_made("saved"):
+            move = "saved"
         elif move == "nod" and is_low:
             move = "quiet"
         elif move == "nod" and composer.has_made("nod"):
@@ -149,7 +155,7 @@ class Listener:
         lines: Sequence[str] = self._moves[name].say
         if name == "pick":
             own = [line for line in lines if "{topic}" not in line]  # A topic is already vetted.
-            far = self._far_from_closed(own, prompt)
+            far = self._far_from([*prompt.closed, *prompt.avoided[:_MOST_AVOIDED]], own)
             lines = [line for line in lines if line in far or line not in own]
         instead = (self._moves[each].say for each in ("your_choice", "report"))
         return next(filter(None, map(composer.pick, (lines, *instead))), "")
@@ -163,13 +169,13 @@ class Listener:
                 if (words := keywords(topic)) and words <= keywords(heard):
                     composer.values["favourite"] = topic
 
-    def _far_from_closed(self, subjects: Sequence[str], prompt: Prompt) -> Sequence[str]:
-        if not (prompt.closed and subjects):
+    def _far_from(self, unwanted: Sequence[str], subjects: Sequence[str]) -> Sequence[str]:
+        if not (unwanted and subjects):
             return subjects
         if not self._embedder:
             return ()  # There is no telling what is near.
         usual = [plain(re.sub(r"\|[^\]]*", "", subject)) for subject in subjects]
-        closed = self._embedder.embed([plain(_tidy(subject)) for subject in prompt.closed])
+        closed = self._embedder.embed([plain(_tidy(subject)) for subject in unwanted])
         nearest = (self._embedder.embed(usual) @ closed.T).max(axis=1)
         return [each for each, near in zip(subjects, nearest, strict=True) if near < _NEAR]
 

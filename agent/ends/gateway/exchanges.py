@@ -48,6 +48,7 @@ class _Exchange:
     unsent: list[Remark]  # memory's remarks in the reply
     deciding: bool = False  # memory has yet to answer
     sent_at: datetime | None = None
+    on_arrival: Callable[[], None] | None = None
 
 
 class Exchanges:
@@ -159,7 +160,7 @@ class Exchanges:
             else:
                 if text:
                     self._conversation.commit(turn)
-                await self._unless_superseded(exchange, lambda: self._talk(turn, exchange.reply))
+                await self._unless_superseded(exchange, lambda: self._talk(turn, exchange))
             if text and not (remark and remark.asks):
                 self._add(self._conversation.due(besides=remark), exchange)
 
@@ -185,12 +186,12 @@ class Exchanges:
             self._interruptible = asyncio.ensure_future(work())
             await asyncio.wait([self._interruptible])
 
-    async def _talk(self, turn: Turn, shared: SharedReply) -> None:
+    async def _talk(self, turn: Turn, exchange: _Exchange) -> None:
         def partner() -> Awaitable[tuple[ChatModel, Persona]]:
             # A model that is still loading goes on loading, for the next turn.
             return asyncio.shield(self._chat_for(conversation.lang))
 
-        conversation, sent = self._conversation, list[str]()
+        conversation, shared, sent = self._conversation, exchange.reply, list[str]()
         reply = conversation.reply(turn, partner) if turn.text else conversation.greet(partner)
         try:
             async with (
@@ -209,7 +210,9 @@ class Exchanges:
             _log("chat", "timeout", "The chat model gave no words in time.")
             self._add_sentence(apology(conversation.lang, "timeout"), shared)
         finally:
-            conversation.heard(reply, sent)
+            conversation.said(reply, sent)
+            if not reply.stale:
+                exchange.on_arrival = lambda: conversation.arrived(reply, sent)
 
     def _add(self, remark: Remark | None, exchange: _Exchange) -> None:
         if remark:
@@ -225,6 +228,9 @@ class Exchanges:
 
     def _on_sent(self, exchange: _Exchange) -> None:
         exchange.sent_at = exchange.sent_at or self._now()
+        on_arrival, exchange.on_arrival = exchange.on_arrival, None
+        if on_arrival and exchange is self._latest:
+            on_arrival()
         remarks, exchange.unsent = exchange.unsent, []
         for remark in remarks if exchange is self._latest else ():
             self._conversation.started(remark)
@@ -234,6 +240,7 @@ class Exchanges:
         """Their ids stay, so that a late retry cannot bring the words back."""
         deciding = next((each for each in self._exchanges.values() if each.deciding), None)
         for exchange in self._exchanges.values():
+            exchange.on_arrival = None
             if exchange is not deciding and (exchange.reply.text or exchange is not self._latest):
                 exchange.reply.erase()
                 exchange.unsent.clear()

@@ -7,9 +7,23 @@ from agent.lang.care import CareWords
 from agent.lang.en.endings import is_backchannel, is_unfinished
 from agent.lang.en.grammar import LISTENING
 from agent.lang.en.terms import terms
+from agent.lang.life import LifeWords
 from agent.lang.talk import TalkWords
 from agent.toml_file import read_toml
 from oboete_memory.text import letters
+
+_PAST = {
+    "'re": " were", " are": " were", "'s": " was", " is": " was", "'ve got": " had",
+    " have got": " had", " has got": " had", " have": " had", " has": " had", "'ll": "'d",
+    " will": " would",
+}  # fmt: skip
+_FIRST_VERB = re.compile(rf"^((?i:your \w+(?: \w+)??|you|it|there))({'|'.join(_PAST)})\b")
+
+
+def _looking_back(plan: str) -> str:
+    """So that "I'm seeing Ann" can follow "you mentioned"."""
+    return _FIRST_VERB.sub(lambda match: match[1] + _PAST[match[2]], LISTENING.retold(plan))
+
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
@@ -25,6 +39,8 @@ LANGUAGE = Language(
             "evening": ("Good evening!", "Evening!"),
             "night": ("Hello!", "Hey!"),
         },
+        by_name=lambda hello, name: f"{hello.removesuffix('!')}, {name}!",
+        looking_back=_looking_back,
         introduction=("I'm {name}.", "It's {name}."),
         about_topic=("Any news on {topic}?", "What's new with {topic}?"),
         on_time=("Just your time to talk.", "Right on time."),
@@ -34,6 +50,7 @@ LANGUAGE = Language(
     ),
     care=read_toml(folder_of("en") / "care.toml", CareWords),
     listening=LISTENING,
+    life=read_toml(folder_of("en") / "life.toml", LifeWords),
     talk=read_toml(folder_of("en") / "talk.toml", TalkWords),
     terms=terms,
     apologies={

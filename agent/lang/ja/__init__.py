@@ -8,8 +8,14 @@ from agent.lang.ja.endings import is_backchannel, is_unfinished
 from agent.lang.ja.grammar import LISTENING
 from agent.lang.ja.sounds import sounds
 from agent.lang.ja.terms import terms
+from agent.lang.life import LifeWords
 from agent.lang.talk import TalkWords
 from agent.toml_file import read_toml
+
+_TITLED = re.compile(
+    "(?:さん|ちゃん|チャン|くん|クン|君|様|さま|殿|氏|先生|先輩|師匠|博士|[社部課店]長|っち|ぴょん"
+    "|(?<!ぼ)たん|-(?:san|chan|kun|sama))$"
+)
 
 LANGUAGE = Language(
     is_unfinished=is_unfinished,
@@ -23,6 +29,8 @@ LANGUAGE = Language(
             "evening": ("こんばんは。", "こんばんは。"),
             "night": ("こんばんは。", "こんばんは。"),
         },
+        by_name=lambda hello, name: f"{name}{'' if _TITLED.search(name) else 'さん'}、{hello}",
+        looking_back=LISTENING.retold,
         introduction=("{name}です。", "{name}だよ。"),
         about_topic=("最近、{topic}はどうですか？", "最近、{topic}はどう？"),
         on_time=("お好きな{time}の時間ですね。", "好きな{time}の時間だね。"),
@@ -38,6 +46,7 @@ LANGUAGE = Language(
     ),
     care=read_toml(folder_of("ja") / "care.toml", CareWords),
     listening=LISTENING,
+    life=read_toml(folder_of("ja") / "life.toml", LifeWords),
     talk=read_toml(folder_of("ja") / "talk.toml", TalkWords),
     terms=terms,
     apologies={

@@ -1,0 +1,1 @@
+"""How what the user has saved shows in a conversation. Nothing pending is ever seen here."""

@@ -1,0 +1,210 @@
+"""What one conversation makes of all that is saved: a greeting, answers, and notes for a model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from weakref import WeakKeyDictionary
+
+from agent.chat.persona import Persona, greeting, hello
+from agent.conversation.history import Exchange
+from agent.conversation.saved.index import Entry, Index
+from agent.conversation.saved.questions import question_in
+from agent.conversation.saved.relevance import relevant
+from agent.conversation.sense import Interpreter, Sense
+from agent.conversation.subjects import Subject, touched
+from agent.lang import language
+from audio.lang import LANGUAGES
+from oboete_memory.consent.wording import LONGEST_LIST, describe
+from oboete_memory.dialogue import Turn
+from oboete_memory.facts import supersedes, without_day
+from oboete_memory.kinds import FACT, NAME, PLAN, TOPIC
+from oboete_memory.lang import Lang
+from oboete_memory.learned.features import plain
+from oboete_memory.preferences import Preference, Proposal
+from oboete_memory.profile import Profile
+from oboete_memory.text import letters
+
+_LATEST = 20  # statements, that may have outdated a fact
+
+
+@dataclass(frozen=True)
+class Line:
+    """What code says from the store, in a model's place."""
+
+    text: str
+    question: str = ""  # the part that must be heard for these two to count
+    follows_up: Preference | None = None
+    unsaid: tuple[Preference, ...] = ()  # the rest of a list
+
+
+@dataclass(frozen=True)
+class Notes:
+    saved: tuple[Preference, ...] = ()  # the closest first
+    newer: tuple[str, ...] = ()  # what was said in this call, and answers in place of the store
+
+
+class Acquaintance:
+    def __init__(self, lang: Lang, interpreter: Interpreter, now: Callable[[], datetime]) -> None:
+        self.index = Index(lang, interpreter)
+        self._lang: Lang = lang
+        self._words = language(lang).life
+        self._interpreter = interpreter
+        self._now = now
+        self._last: Line | None = None  # if it was the last thing heard
+        self._has_followed_up = False
+        self._reopened: set[str] = set()
+        self._raised: WeakKeyDictionary[Turn, set[str]] = WeakKeyDictionary()
+
+    # Avoided topics
+
+    async def avoided(self, turn: Turn | None) -> list[Subject]:
+        """One that the user brings up themselves may be answered, in that turn alone."""
+        subjects = self._still_avoided()
+        if turn and subjects and turn not in self._raised:
+            await self.index.ready()
+            raised = await touched(turn.text, subjects, self._lang, self._interpreter)
+            self._raised[turn] = {subject.name for subject in raised}
+        allowed = self._raised.get(turn, ()) if turn else ()
+        return [subject for subject in subjects if subject.name not in allowed]
+
+    async def is_unwelcome(self, text: str, turn: Turn | None) -> bool:
+        return bool(await touched(text, await self.avoided(turn), self._lang, self._interpreter))
+
+    async def take_in(self, turn: Turn) -> None:
+        if language(self._lang).talk.reopens.search(plain(turn.text)):
+            await self.avoided(turn)
+            self._reopened |= self._raised.get(turn, set())
+
+    def welcome(self, profile: Profile) -> Profile:
+        """Without whatever names an avoided topic."""
+        if not (avoided := self._still_avoided()):
+            return profile
+        entries = self.index.entries(FACT.key, PLAN.key, TOPIC.key)
+        welcome = Profile.of([each.saved for each in _clear_of(avoided, entries)]).values
+        changed = {key: welcome[key] for key in (FACT.key, PLAN.key, TOPIC.key)}
+        return Profile({**profile.values, **changed})
+
+    def _still_avoided(self) -> list[Subject]:
+        return [each for name, each in self.index.avoided.items() if name not in self._reopened]
+
+    # What code says
+
+    async def greeting(self, persona: Persona, profile: Profile) -> Line:
+        """The most personal one that touches no avoided topic."""
+        if self.index.avoided:
+            await self.index.ready()
+        if line := await self._follow_up(persona, profile):
+            return line
+        for known in (profile, Profile({**profile.values, TOPIC.key: ()})):
+            text = greeting(persona, self._lang, known, self._now())
+            if not await self.is_unwelcome(text, None):
+                return Line(text)
+        return Line(hello(self._lang, profile, self._now()))
+
+    async def answer(
+        self, turn: Turn, profile: Profile, exchanges: Sequence[Exchange]
+    ) -> Line | None:
+        """None unless the store answers the turn, and nothing in this call has outdated that."""
+        if self._last and self._last.unsaid and self._words.asks_more.fullmatch(plain(turn.text)):
+            kept = {entry.saved for entry in self.index.entries(FACT.key, PLAN.key)}
+            return self._told([each for each in self._last.unsaid if each in kept], profile)
+        found, newer = await self._look_up(turn, exchanges)
+        return None if newer else self._told(found, profile)
+
+    async def hello_back(self, turn: Turn, persona: Persona, profile: Profile) -> Line | None:
+        """Where the user speaks first, a plan is asked about in answer to their hello."""
+        if not self._words.hello.fullmatch(plain(turn.text)):
+            return None
+        return await self._follow_up(persona, profile)
+
+    def heard(self, line: Line | None, text: str) -> Preference | None:
+        """Gives the plan that the user has now been asked about."""
+        self._last = line if line and letters(line.question) in letters(text) else None
+        plan = self._last.follows_up if self._last else None
+        self._has_followed_up |= bool(plan)
+        return plan
+
+    def forget_talk(self) -> None:
+        self._last, self._reopened = None, set()
+        self._raised.clear()
+
+    async def _follow_up(self, persona: Persona, profile: Profile) -> Line | None:
+        """One a call, the latest first."""
+        today, known = self._now().date(), language(self._lang)
+        plans = [] if self._has_followed_up else self.index.entries(PLAN.key)
+        past = [
+            (plan.day, plan)
+            for plan in (entry.saved for entry in plans)
+            if plan.day and plan.day < today and not plan.followed_up
+        ]
+        for _, plan in sorted(past, key=lambda each: each[0], reverse=True):
+            said = known.greetings.looking_back(without_day(plan.value))
+            question = self._words.follow_up["casual" in profile.styles].format(said)
+            text = greeting(persona, self._lang, profile, self._now(), question)
+            if not await self.is_unwelcome(f"{text} {plan.value}", None):
+                return Line(text, question, follows_up=plan)
+        return None
+
+    def _told(self, found: Sequence[Preference], profile: Profile) -> Line | None:
+        casual, unsaid = "casual" in profile.styles, tuple(found[LONGEST_LIST:])
+        parts = [
+            self._words.answer[casual].format(describe(each, self._lang))
+            for each in found[:LONGEST_LIST]
+        ]
+        question = self._words.more[casual].format(len(unsaid)) if unsaid else ""
+        text = LANGUAGES[self._lang].space.join([*parts, question]).strip()
+        return Line(text, question, unsaid=unsaid) if found else None
+
+    async def _look_up(
+        self, turn: Turn, exchanges: Sequence[Exchange]
+    ) -> tuple[list[Preference], Exchange | None]:
+        """What is saved in answer to the turn, and what the user has said since instead."""
+        entries, now = self.index.entries(NAME.key, FACT.key, PLAN.key), self._now()
+        if not (entries and (question := question_in(turn.text, self._lang, now))):
+            return [], None
+        if question.area:
+            await self.index.ready()
+        entries = _clear_of(await self.avoided(turn), entries)
+        found = [each.saved for each in question.answers(entries, self.index.areas, now.date())]
+        if question.wants_all:
+            return [each for each in found if not _outdated(each, exchanges)], None
+        said = question.answer_in(exchanges, self.index.areas) if found else None
+        if said and not any(letters(each.value) in letters(said.heard) for each in found):
+            return found, said
+        return found, next(filter(None, (_outdated(each, exchanges) for each in found)), None)
+
+    # What a model is told
+
+    async def notes(
+        self, turn: Turn, sense: Sense, exchanges: Sequence[Exchange], closed: Sequence[Subject]
+    ) -> Notes:
+        await self.index.ready()
+        outdated, newer = await self._look_up(turn, exchanges)
+        unwelcome = [*closed, *await self.avoided(turn)]
+        entries = _clear_of(unwelcome, self.index.entries(FACT.key, PLAN.key))
+        found = await self._interpreter.run(
+            lambda: relevant(sense, entries, self.index.areas, self._lang)
+        )
+        asked_about = self._last and self._last.follows_up
+        saved = dict.fromkeys(filter(None, [asked_about, *(each.saved for each in found or ())]))
+        current = (each for each in saved if not (each in outdated or _outdated(each, exchanges)))
+        return Notes(tuple(current), (newer.heard,) if newer else ())
+
+
+def _clear_of(subjects: Sequence[Subject], entries: Sequence[Entry]) -> list[Entry]:
+    return [
+        entry
+        for entry in entries
+        if not any(subject.is_in(entry.saved.value, entry.stems) for subject in subjects)
+    ]
+
+
+def _outdated(saved: Preference, exchanges: Sequence[Exchange]) -> Exchange | None:
+    """The statement of this call that contradicts it."""
+    statements = [each for each in exchanges if each.terms and not each.is_question][-_LATEST:]
+    for each in reversed(statements):
+        if letters(saved.value) in letters(each.heard):
+            break
+        if supersedes(Proposal(saved.key, each.heard, each.heard), saved):
+            return each
+    return None
