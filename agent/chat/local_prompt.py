@@ -10,9 +10,11 @@ from agent.chat.llama import Message
 from agent.chat.model import Prompt, Utterance
 from agent.chat.persona import Persona
 from agent.lang import language
+from oboete_memory.facts import without_day
 from oboete_memory.lang import Lang
 from oboete_memory.learned.features import plain
-from oboete_memory.profile import as_told
+from oboete_memory.preferences import Preference
+from oboete_memory.profile import dated
 
 WINDOW = 1000  # bytes of recent turns, word for word. Each token of them slows every later one.
 LONGEST_TURN = 500  # bytes; of a longer one, the end is what wants an answer
@@ -84,8 +86,15 @@ def _notes(prompt: Prompt) -> list[str]:
     if prompt.recalled:
         notes.append(talk.lines["recalled"][0].format(said=" / ".join(prompt.recalled)))
     elif prompt.saved and not is_in_view(prompt.saved[0].value, prompt):  # It imitates a list.
-        notes.append(talk.lines["saved"][0].format(said=as_told(prompt.saved[0])))
+        notes.append(talk.lines["saved"][0].format(said=_as_the_user(prompt.saved[0], prompt.lang)))
     return notes
+
+
+def _as_the_user(saved: Preference, lang: Lang) -> str:
+    """A plan has been turned round to "you", and a note is part of the user's turn."""
+    if not saved.day:
+        return saved.value
+    return dated(language(lang).listening.retold(without_day(saved.value)), saved.day)
 
 
 def _written(utterance: Utterance, lang: Lang) -> str:

@@ -64,7 +64,9 @@ def sayable_topics(profile: Profile, lang: Lang) -> list[str]:
     ][:5]
 
 
-def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime, question: str = "") -> str:
+def greeting(
+    persona: Persona, lang: Lang, profile: Profile, now: datetime, question: str = ""
+) -> str:
     """The call's first words. They touch on one saved thing at most, and not always the same.
 
     A `question` takes the opener's place, or else comes last.
@@ -82,4 +84,6 @@ def greeting(persona: Persona, lang: Lang, profile: Profile, now: datetime, ques
         "name": persona.name,
     }
     text = PLACEHOLDER.sub(lambda match: values[match[1]], persona.greeting)
-    return text if question in text else language(lang).listening.script.space.join([text, question])
+    return (
+        text if question in text else language(lang).listening.script.space.join([text, question])
+    )

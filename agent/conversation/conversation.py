@@ -248,7 +248,9 @@ class Conversation:
 
     async def _with_notes(self, prompt: Prompt, turn: Turn) -> Prompt:
         thread, acquaintance = self._thread, self._acquaintance
-        prompt = replace(prompt, avoided=tuple(each.name for each in await acquaintance.avoided(turn)))
+        prompt = replace(
+            prompt, avoided=tuple(each.name for each in await acquaintance.avoided(turn))
+        )
         if not acquaintance.index.entries(NAME.key, FACT.key, PLAN.key):
             return prompt
         sense, closed = await thread.sense(turn), await thread.closed(turn)

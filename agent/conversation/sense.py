@@ -66,7 +66,9 @@ class Interpreter:
         self._turns: set[asyncio.Future[Sense | None]] = set()  # that are being read
 
     async def sense(self, text: str, lang: Lang) -> Sense:
-        self._turns.add(sensing := asyncio.ensure_future(self.run(lambda: self.sense_now(text, lang))))
+        self._turns.add(
+            sensing := asyncio.ensure_future(self.run(lambda: self.sense_now(text, lang)))
+        )
         sensing.add_done_callback(self._turns.discard)
         return await sensing or await asyncio.to_thread(Interpreter().sense_now, text, lang)
 

@@ -23,7 +23,7 @@ class Greetings:
 
     hello: dict[str, tuple[str, str]]
     by_name: Callable[[str, str], str]  # a hello, with the user's name put into it
-    looking_back: Callable[[str], str]  # a plan, as it is recalled to its maker once it is past
+    looking_back: Callable[[str], str]  # a plan said back, in the tense for one that is past
     introduction: tuple[str, str]
     about_topic: tuple[str, str]
     on_time: tuple[str, str]

@@ -80,7 +80,7 @@ FACT = Kind(
 PLAN = Kind(
     "plan",
     "something the person will do on a day that they name. The evidence must name the day.",
-    _quoting("The user has told you of these plans, in their own words, each with its date."),
+    _quoting("These are the user's plans, each worded as you would say it to them, with its date."),
     is_clause=True,
     is_dated=True,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 
 from oboete_memory.facts import without_day
@@ -49,9 +49,11 @@ class Profile:
 
 def as_told(saved: Preference) -> str:
     """A plan has its date in place of "tomorrow", which was true only on the day it was said."""
-    if not (day := saved.day):
-        return saved.value
-    return f"{without_day(saved.value)} ({day:%A} {day.day} {day:%B %Y})"
+    return dated(without_day(saved.value), saved.day) if saved.day else saved.value
+
+
+def dated(plan: str, day: date) -> str:
+    return f"{plan} ({day:%A} {day.day} {day:%B %Y})"
 
 
 def overlaid(styles: frozenset[str], newer: frozenset[str]) -> frozenset[str]:

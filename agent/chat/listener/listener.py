@@ -10,6 +10,7 @@ from agent.chat.listener.kinds import FAMILY_OF, Head, Odds, share, verdict
 from agent.chat.model import Prompt
 from agent.chat.persona import sayable_topics
 from agent.lang import language
+from oboete_memory.facts import said_back
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Embedder
 from oboete_memory.learned.features import plain
@@ -84,8 +85,8 @@ class Listener:
             values["recalled"] = self._listening.script.and_then.join(
                 map(self._listening.retold, told)
             )
-        if prompt.saved and not prompt.saved[0].day:  # A plan's "tomorrow" is long gone.
-            values["saved"] = self._listening.retold(_tidy(prompt.saved[0].value))
+        if prompt.saved:
+            values["saved"] = said_back(prompt.saved[0].value, prompt.saved[0].day)
         topics = self._far_from(prompt.closed, sayable_topics(prompt.profile, prompt.lang))
         self._note_topics(composer, topics, heard)
         if topics and self._talk.invites.search(plain(heard)):

@@ -10,14 +10,14 @@ from datetime import date, datetime
 from agent.conversation.history import Exchange, stems_of
 from agent.conversation.saved.areas import Areas
 from agent.conversation.saved.index import Entry
-from agent.conversation.saved.relevance import standing_for
+from agent.conversation.saved.relevance import is_listed, standing_for
+from agent.conversation.sense import topical
 from agent.lang import language
 from agent.lang.life import Detail
 from agent.lang.talk import Term
 from oboete_memory.dates import day_named
-from oboete_memory.facts import without_day
 from oboete_memory.kinds import FACT, NAME, PLAN
-from oboete_memory.lang import Lang
+from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.learned.features import plain
 
 _PLAINLY_OF_AN_AREA = 0.4
@@ -75,7 +75,7 @@ class Question:
         if self.area:
             return self._is_typical(said, areas)
         stems = said.stems
-        if self.detail and not _plain_terms(said.terms, self.detail):
+        if self.detail and not _plain_terms(topical(said.terms, self.lang), self.detail):
             stems |= stems_of(before)  # "No, he's called Rex now."
         return self._is_about(stems) and self._has_detail(said.heard, said.terms)
 
@@ -100,7 +100,7 @@ class Question:
     def _strays(self, entry: Entry) -> bool:
         """Whether it tells of someone or something else as well."""
         news = self._news(entry.terms) if self.subject else []
-        return any(len(standing_for(term.stem, self.lang)) > 1 for term in news)
+        return any(is_listed(term.stem, self.lang) for term in news)
 
 
 def question_in(text: str, lang: Lang, now: datetime) -> Question | None:
@@ -110,7 +110,7 @@ def question_in(text: str, lang: Lang, now: datetime) -> Question | None:
     if not life.asks_own.search(words):
         return None
     if life.asks_plans.search(words):
-        rest = life.asks_plans.sub(" ", plain(without_day(text)))
+        rest = life.asks_plans.sub(" ", plain(LANGUAGES[lang].dates.marked(words)))
         if not (_subject(rest, lang) or life.asks_advice.search(rest)):
             return Question(lang, (PLAN.key,), day=day_named(text, lang, now), wants_all=True)
     if life.asks_advice.search(words):

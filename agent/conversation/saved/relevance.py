@@ -50,6 +50,11 @@ def standing_for(stem: str, lang: Lang) -> frozenset[str]:
     return _groups(lang).get(stem) or frozenset([stem])
 
 
+def is_listed(stem: str, lang: Lang) -> bool:
+    """As relatives and animals are."""
+    return any(stem in group for group in _groups(lang).values())
+
+
 @cache
 def _groups(lang: Lang) -> dict[str, frozenset[str]]:
     def stems(words: str) -> list[str]:

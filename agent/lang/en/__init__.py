@@ -21,8 +21,8 @@ _FIRST_VERB = re.compile(rf"^((?i:your \w+(?: \w+)??|you|it|there))({'|'.join(_P
 
 
 def _looking_back(plan: str) -> str:
-    """So that "I'm seeing Ann" can follow "you mentioned"."""
-    return _FIRST_VERB.sub(lambda match: match[1] + _PAST[match[2]], LISTENING.retold(plan))
+    """So that "you're seeing Ann" can follow "you mentioned"."""
+    return _FIRST_VERB.sub(lambda match: match[1] + _PAST[match[2]], plan)
 
 
 LANGUAGE = Language(

@@ -30,7 +30,7 @@ LANGUAGE = Language(
             "night": ("こんばんは。", "こんばんは。"),
         },
         by_name=lambda hello, name: f"{name}{'' if _TITLED.search(name) else 'さん'}、{hello}",
-        looking_back=LISTENING.retold,
+        looking_back=str,
         introduction=("{name}です。", "{name}だよ。"),
         about_topic=("最近、{topic}はどうですか？", "最近、{topic}はどう？"),
         on_time=("お好きな{time}の時間ですね。", "好きな{time}の時間だね。"),

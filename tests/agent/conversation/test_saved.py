@@ -87,7 +87,11 @@ async def test_any_personas_hello_has_the_name(user, lang, name, hello):
 @pytest.mark.parametrize(
     ("lang", "plan", "question"),
     [
-        ("en", "I have an interview tomorrow", "You mentioned you had an interview. How did it go?"),
+        (
+            "en",
+            "I have an interview tomorrow",
+            "You mentioned you had an interview. How did it go?",
+        ),
         ("en", "I'm seeing Ann tomorrow", "You mentioned you were seeing Ann. How did it go?"),
         ("ja", "明日は面接がある", "この前、「面接がある」と話していましたね。どうでしたか？"),
     ],
@@ -240,7 +244,9 @@ async def test_code_answers_what_the_store_answers_and_nothing_else(user, lang):
         async with user.calls() as talk:
             answer = await talk.say(question)
         told = {each.value for each in saved if describe(each, lang) in answer}
-        assert told == {each.value for each in saved if any(w in each.value for w in words)}, question
+        assert told == {each.value for each in saved if any(w in each.value for w in words)}, (
+            question
+        )
         assert bool(talk.chat.prompts) != bool(words), question
 
 
@@ -290,8 +296,10 @@ async def test_a_plan_reaches_a_model_with_its_date_and_leaves_the_prefix_alone(
         await talk.say("What should I wear to the interview?")
         dog, interview = talk.chat.prompts
     assert [each.value for each in dog.saved] == ["I have a beagle"]
-    for shown in (instructions(interview), for_reply(interview)[-1][1]):
-        assert "I have an interview (Tuesday 3 March 2026)" in shown and "tomorrow" not in shown
+    remote, local = instructions(interview), for_reply(interview)[-1][1]
+    assert remote.count("you have an interview (Tuesday 3 March 2026)") == 2
+    assert "I have an interview (Tuesday 3 March 2026)" in local
+    assert "tomorrow" not in remote + local
     assert "beagle" not in str([*so_far(interview), *for_reply(interview)])
     prefixes = {instructions(each).partition("local time")[0] for each in (dog, interview)}
     assert len(prefixes) == 1
