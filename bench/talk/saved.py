@@ -26,7 +26,7 @@ async def measure(lang: Lang, cases: Path, among: Path, interpreter: Interpreter
     values, now = [*(fact for fact, _ in pairs), *others], datetime.now(UTC)
     index, started = Index(lang, interpreter), time.process_time()
     await index.open([Preference(each, FACT.key, each, each, each, now) for each in values])
-    while any(entry.meaning is None for entry in index.entries(FACT.key)):
+    while any(entry.gist is None for entry in index.entries(FACT.key)):
         await asyncio.sleep(0.1)
     rows = [(f"CPU to embed {len(values)}", lang, f"{time.process_time() - started:.1f} s")]
     entries = index.entries(FACT.key)

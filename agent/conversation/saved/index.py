@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from agent.conversation.history import stems_of
 from agent.conversation.saved.areas import Areas, areas_of
 from agent.conversation.sense import Interpreter
@@ -26,7 +24,7 @@ _AT_ONCE = 16
 class Entry:
     saved: Preference
     lang: Lang
-    meaning: Tensor | None = None
+    gist: Tensor | None = None
     area: str | None = None
 
     @cached_property
@@ -98,7 +96,7 @@ class Index:
         return next(new, None)
 
     def _new_entries(self) -> list[Entry]:
-        return [each for each in self.entries(FACT.key, PLAN.key) if each.meaning is None][
+        return [each for each in self.entries(FACT.key, PLAN.key) if each.gist is None][
             :_AT_ONCE
         ]
 
@@ -116,7 +114,7 @@ class Index:
                 if meanings is None or not self.areas:
                     return
                 for entry, meaning in zip(entries, meanings, strict=True):
-                    # A copy, lest a row keep its forgotten neighbours in RAM.
-                    entry.meaning, entry.area = np.copy(meaning), self.areas.of_fact(meaning)
+                    entry.gist = self.areas.gist(meaning)
+                    entry.area = self.areas.of_fact(entry.gist)
             else:
                 return

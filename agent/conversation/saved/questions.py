@@ -18,9 +18,10 @@ from agent.lang.talk import Term
 from oboete_memory.dates import day_named
 from oboete_memory.kinds import FACT, NAME, PLAN
 from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.learned.embedder import Tensor
 from oboete_memory.learned.features import plain
 
-_PLAINLY_OF_AN_AREA = 0.4
+_PLAINLY_OF_AN_AREA = 0.25
 _MOST_ANSWERS = 3  # to a question that does not ask for all
 
 
@@ -62,7 +63,7 @@ class Question:
         if saved.key not in self.keys or (self.day and saved.day != self.day):
             return False
         if self.area:
-            return entry.area == self.area and self._is_typical(entry, areas)
+            return self._is_typical(entry.gist, areas)
         is_dated = saved.day and self.detail is language(self.lang).life.details["time"]
         return self._is_about(entry.stems) and bool(
             is_dated or self._has_detail(saved.value, entry.terms)
@@ -73,17 +74,18 @@ class Question:
         if self.keys == (NAME.key,):
             return bool(life.gives_name.search(plain(said.heard)))
         if self.area:
-            return self._is_typical(said, areas)
+            gist = areas.gist(said.meaning) if areas and said.meaning is not None else None
+            return self._is_typical(gist, areas)
         stems = said.stems
         if self.detail and not _plain_terms(topical(said.terms, self.lang), self.detail):
             stems |= stems_of(before)  # "No, he's called Rex now."
         return self._is_about(stems) and self._has_detail(said.heard, said.terms)
 
-    def _is_typical(self, told: Entry | Exchange, areas: Areas | None) -> bool:
-        if not (areas and self.area) or told.meaning is None:
+    def _is_typical(self, gist: Tensor | None, areas: Areas | None) -> bool:
+        if not (areas and self.area) or gist is None:
             return False
-        is_of_it = areas.of_fact(told.meaning) == self.area
-        return is_of_it and areas.fit(told.meaning, self.area) >= _PLAINLY_OF_AN_AREA
+        is_of_it = areas.of_fact(gist) == self.area
+        return is_of_it and areas.fit(gist, self.area) >= _PLAINLY_OF_AN_AREA
 
     def _is_about(self, stems: set[str]) -> bool:
         return not any(word.isdisjoint(stems) for word in self.subject)
