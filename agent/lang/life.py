@@ -22,6 +22,8 @@ class Area(BaseModel):
     facts: list[str]
     occasions: list[str] = []  # on which such a fact matters
     asks: Rule | None = None  # for the fact itself
+    told: Rule | None = None  # words that answer that
+    hinted: Rule | None = None  # words that do so only in a fact that is like the examples
 
 
 class LifeWords(BaseModel):

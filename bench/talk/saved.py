@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-import random
-import re
 import time
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
+from random import Random
 
 from agent.conversation.saved.index import Index
 from agent.conversation.saved.relevance import relevant
@@ -20,9 +20,11 @@ from tests.support.rig import LANGS, Row, loader, print_rows, share
 _SIZES = (20, 1000)
 
 
-async def measure(lang: Lang, cases: Path, among: Path, interpreter: Interpreter) -> list[Row]:
+async def measure(
+    lang: Lang, cases: Path, among: Path | None, interpreter: Interpreter
+) -> list[Row]:
     pairs = [line.split("|")[1:] for line in _lines(cases) if line.startswith(f"{lang}|")]
-    others = _others(among / f"keep-{lang}.txt", besides={fact for fact, _ in pairs})
+    others = _others(lang, {fact for fact, _ in pairs}, among)[: max(_SIZES) - 1]
     values, now = [*(fact for fact, _ in pairs), *others], datetime.now(UTC)
     index, started = Index(lang, interpreter), time.process_time()
     await index.open([Preference(each, FACT.key, each, each, each, now) for each in values])
@@ -51,16 +53,14 @@ async def measure(lang: Lang, cases: Path, among: Path, interpreter: Interpreter
     return rows
 
 
-def _others(file: Path, besides: set[str]) -> list[str]:
-    """The extractor's facts and plans, and then its tastes, which make up the number."""
-    facts, tastes = set[str](), set[str]()
-    for line in _lines(file):
-        if line.startswith(("fact|", "asked|", "plan|")):
-            facts.update(re.findall(r"\[(.+?)\]", line))
-        elif line.startswith("like|"):
-            tastes.add(re.sub(r"[\[\]]", "", line.removeprefix("like|")))
-    shuffled = [random.Random(0).sample(sorted(each), len(each)) for each in (facts, tastes)]
-    return [each for group in shuffled for each in group if each not in besides][: max(_SIZES) - 1]
+def _others(lang: Lang, besides: set[str], file: Path | None) -> list[str]:
+    """A file's lines, or else ten things each of a hundred acquaintances."""
+    if file:
+        facts = [line[3:] for line in _lines(file) if line.startswith(f"{lang}|")]
+    else:
+        parts = [line.split("|")[1:] for line in _lines(UNSEEN / "crowd.txt") if line[:2] == lang]
+        facts = ["".join(each) for each in product(*parts)]
+    return [each for each in Random(0).sample(facts, len(facts)) if each not in besides]
 
 
 def _lines(file: Path) -> list[str]:
@@ -69,7 +69,7 @@ def _lines(file: Path) -> list[str]:
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("among", type=Path, help="the folder of the extractor's keep-*.txt")
+    parser.add_argument("--among", type=Path, help="other facts, a line each, as en|I keep bees")
     parser.add_argument("--file", type=Path, default=UNSEEN / "saved.txt", help="other cases")
     given, interpreter = parser.parse_args(), Interpreter(loader().embedder())
     for lang in LANGS:

@@ -96,9 +96,7 @@ class Index:
         return next(new, None)
 
     def _new_entries(self) -> list[Entry]:
-        return [each for each in self.entries(FACT.key, PLAN.key) if each.gist is None][
-            :_AT_ONCE
-        ]
+        return [each for each in self.entries(FACT.key, PLAN.key) if each.gist is None][:_AT_ONCE]
 
     async def _embed(self) -> None:
         """If the embedder fails, the next turn tries again."""

@@ -21,7 +21,6 @@ from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.learned.embedder import Tensor
 from oboete_memory.learned.features import plain
 
-_PLAINLY_OF_AN_AREA = 0.25
 _MOST_ANSWERS = 3  # to a question that does not ask for all
 
 
@@ -31,7 +30,7 @@ class Question:
     keys: tuple[str, ...] = (FACT.key, PLAN.key)
     subject: tuple[frozenset[str], ...] = ()  # An answer has one stem of each.
     detail: Detail | None = None
-    area: str | None = None
+    area: str = ""
     day: date | None = None
     wants_all: bool = False
 
@@ -63,7 +62,7 @@ class Question:
         if saved.key not in self.keys or (self.day and saved.day != self.day):
             return False
         if self.area:
-            return self._is_typical(entry.gist, areas)
+            return self._is_of_area(saved.value, entry.gist, areas)
         is_dated = saved.day and self.detail is language(self.lang).life.details["time"]
         return self._is_about(entry.stems) and bool(
             is_dated or self._has_detail(saved.value, entry.terms)
@@ -75,17 +74,18 @@ class Question:
             return bool(life.gives_name.search(plain(said.heard)))
         if self.area:
             gist = areas.gist(said.meaning) if areas and said.meaning is not None else None
-            return self._is_typical(gist, areas)
+            return self._is_of_area(said.heard, gist, areas)
         stems = said.stems
         if self.detail and not _plain_terms(topical(said.terms, self.lang), self.detail):
             stems |= stems_of(before)  # "No, he's called Rex now."
         return self._is_about(stems) and self._has_detail(said.heard, said.terms)
 
-    def _is_typical(self, gist: Tensor | None, areas: Areas | None) -> bool:
-        if not (areas and self.area) or gist is None:
-            return False
-        is_of_it = areas.of_fact(gist) == self.area
-        return is_of_it and areas.fit(gist, self.area) >= _PLAINLY_OF_AN_AREA
+    def _is_of_area(self, text: str, gist: Tensor | None, areas: Areas | None) -> bool:
+        area, words = language(self.lang).life.areas[self.area], plain(text)
+        if area.told and area.told.search(words):
+            return True
+        is_hinted = area.hinted and area.hinted.search(words)
+        return bool(is_hinted and areas and gist is not None and areas.of_fact(gist) == self.area)
 
     def _is_about(self, stems: set[str]) -> bool:
         return not any(word.isdisjoint(stems) for word in self.subject)

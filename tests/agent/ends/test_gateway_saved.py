@@ -43,5 +43,7 @@ async def test_overheard_facts_keep_to_the_budget_and_the_rest_wait_for_the_good
     assert len(await platform.pending()) == 5
 
     assert "You play" in await platform.say("Goodbye")
-    assert (await platform.say(ACCEPT, request_id="1")).count("ou play") == 2  # the saved one, and the next
+    assert (await platform.say(ACCEPT, request_id="1")).count(
+        "ou play"
+    ) == 2  # the saved one, and the next
     assert (await platform.say(ACCEPT, request_id="2")).count("ou play") == 1
