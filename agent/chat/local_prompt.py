@@ -7,6 +7,7 @@ from datetime import datetime
 
 from agent.chat.history import alternating, from_the_user, recent
 from agent.chat.llama import Message
+from agent.chat.manners import has_just_asked
 from agent.chat.model import Prompt, Utterance
 from agent.chat.persona import Persona
 from agent.lang import language
@@ -85,9 +86,22 @@ def _notes(prompt: Prompt) -> list[str]:
         notes.append(talk.lines["time"][0].format(now=prompt.now))
     if prompt.recalled:
         notes.append(talk.lines["recalled"][0].format(said=" / ".join(prompt.recalled)))
-    elif prompt.saved and not is_in_view(prompt.saved[0].value, prompt):  # It imitates a list.
+    if prompt.saved and _is_needed(prompt.saved[0], prompt):
         notes.append(talk.lines["saved"][0].format(said=_as_the_user(prompt.saved[0], prompt.lang)))
     return notes
+
+
+def _is_needed(saved: Preference, prompt: Prompt) -> bool:
+    """A note delays the reply and is apt to be imitated, so a mere likeness earns none."""
+    known, turn = language(prompt.lang), prompt.history[-1].text
+    if is_in_view(saved.value, prompt) or not all(
+        is_in_view(each, prompt) for each in prompt.recalled
+    ):
+        return False
+    stems = {term.stem for term in known.terms(turn)}
+    is_named = any(term.stem in stems for term in known.terms(saved.value))
+    answers_follow_up = saved.day and len(prompt.history) <= 3 and has_just_asked(prompt)
+    return bool(is_named or answers_follow_up or known.talk.is_question(turn))
 
 
 def _as_the_user(saved: Preference, lang: Lang) -> str:

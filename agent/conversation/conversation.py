@@ -19,13 +19,12 @@ from agent.chat.persona import Persona
 from agent.conversation.care.carer import Care, Carer
 from agent.conversation.controls import Controls
 from agent.conversation.reply import Reply, Rote, Words
-from agent.conversation.saved.acquaintance import Acquaintance, Line
+from agent.conversation.saved.acquaintance import Acquaintance
 from agent.conversation.thread import Thread, View
 from agent.conversation.whereabouts import UNKNOWN, Whereabouts
 from agent.lang import language
 from oboete_memory.dialogue import Dialogue, Remark, Turn
 from oboete_memory.events import Event
-from oboete_memory.kinds import FACT, NAME, PLAN
 from oboete_memory.lang import Lang
 from oboete_memory.profile import Profile
 from oboete_memory.service import Memory, StoreError
@@ -135,20 +134,11 @@ class Conversation:
             await self._thread.settled()  # If the turn is committed, it takes effect first.
             return await self._by_rote(turn)
 
-        async def words() -> AsyncGenerator[str, None]:
-            reply.line = await self._from_the_store(partner, turn)
-            if reply.line:
-                yield reply.line.text
-                return
-            async with aclosing(self._ask(partner, turn)) as chunks:
-                async for chunk in chunks:
-                    yield chunk
-
         async def is_unwelcome(text: str) -> bool:
             is_closed = await self._thread.is_unwelcome(text, turn)
             return is_closed or await self._acquaintance.is_unwelcome(text, turn)
 
-        reply = self._reply(turn, words)
+        reply: Reply = self._reply(turn, lambda: self._answer(reply, turn, partner))
         reply.rote, reply.is_unwelcome = rote, is_unwelcome
         if self._now() - self._reminded_at >= REMIND_EVERY:
             reply.afterword = language(self.lang).care.reminder
@@ -221,20 +211,22 @@ class Conversation:
             self.dialogue.read_out(candidate_id)
         return not assessment.say
 
-    async def _from_the_store(self, partner: Partner, turn: Turn) -> Line | None:
-        await self._thread.settled(besides=turn)
-        profile, before = self._profile(turn), self._thread.before(turn)
-        if line := await self._acquaintance.answer(turn, profile, before):
-            return line
-        if any(exchange.turn for exchange in before):
-            return None
-        return await self._acquaintance.hello_back(turn, (await partner())[1], profile)
-
-    async def _ask(self, partner: Partner, turn: Turn) -> AsyncGenerator[str, None]:
+    async def _answer(
+        self, reply: Reply, turn: Turn, partner: Partner
+    ) -> AsyncGenerator[str, None]:
+        """From the store if that can be, or else from the chat model."""
         try:
-            self._partner = chat, _ = await partner()
-            prompt = await self._with_notes(self._prompt(turn, await self._thread.view(turn)), turn)
-            async with aclosing(chat.reply(prompt)) as chunks:
+            await self._thread.settled(besides=turn)
+            profile, before = self._profile(turn), self._thread.before(turn)
+            reply.line = await self._acquaintance.answer(turn, profile, before)
+            if not reply.line:
+                self._partner = chat, persona = await partner()
+                if not any(exchange.turn for exchange in before):
+                    reply.line = await self._acquaintance.hello_back(turn, persona, profile)
+            if reply.line:
+                yield reply.line.text
+                return
+            async with aclosing(chat.reply(await self._prompt_for(turn))) as chunks:
                 async for chunk in chunks:
                     yield chunk
             self._thread.accepted()
@@ -246,16 +238,16 @@ class Conversation:
             message = f"The chat model failed ({type(fault).__name__})."
             raise ChatError("unavailable", message) from None
 
-    async def _with_notes(self, prompt: Prompt, turn: Turn) -> Prompt:
-        thread, acquaintance = self._thread, self._acquaintance
-        prompt = replace(
-            prompt, avoided=tuple(each.name for each in await acquaintance.avoided(turn))
+    async def _prompt_for(self, turn: Turn) -> Prompt:
+        view = await self._thread.view(turn)
+        notes = await self._acquaintance.notes(turn, self._thread)
+        avoided = await self._acquaintance.avoided(turn)
+        return replace(
+            self._prompt(turn, view),
+            recalled=notes.newer or view.recalled,
+            saved=notes.saved,
+            avoided=tuple(each.name for each in avoided),
         )
-        if not acquaintance.index.entries(NAME.key, FACT.key, PLAN.key):
-            return prompt
-        sense, closed = await thread.sense(turn), await thread.closed(turn)
-        notes = await acquaintance.notes(turn, sense, thread.before(turn), closed)
-        return replace(prompt, saved=notes.saved, recalled=notes.newer or prompt.recalled)
 
     def _profile(self, turn: Turn | None) -> Profile:
         self._acquaintance.index.follow(self.dialogue.saved)

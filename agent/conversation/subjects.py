@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from agent.conversation.history import Exchange
+from agent.conversation.saved.groups import standing_for
 from agent.conversation.sense import Interpreter, topical
 from agent.lang import language
 from agent.lang.talk import Term
@@ -21,6 +22,7 @@ class Subject:
     meanings: Tensor | None  # a row for each
     # If it was saved. Then it is meant as a whole: "horror films" says nothing against films.
     topic: str = ""
+    stand_ins: tuple[frozenset[str], ...] = ()  # of a topic: the stems that name each of its terms
 
     @property
     def name(self) -> str:
@@ -33,7 +35,8 @@ class Subject:
         """`stems` and `meanings` are those of the text's terms."""
         if not self.terms:  # "IT", or "The Who"
             return bool(re.search(rf"(?<![A-Za-z]){re.escape(self.topic)}(?![A-Za-z])", text))
-        named = [term.stem in stems for term in self.terms]
+        wanted = self.stand_ins or [frozenset([term.stem]) for term in self.terms]
+        named = [not each.isdisjoint(stems) for each in wanted]
         if meanings is not None and self.meanings is not None:
             near = (self.meanings @ meanings.T).max(axis=1) >= _SAME_THING
             named = list(near | named)
@@ -57,7 +60,9 @@ async def subject_closed_by(
 def avoided_subject(topic: str, lang: Lang) -> Subject:
     known = language(lang)
     terms = known.terms(known.life.topic_frame.sub("", topic))
-    return Subject(tuple(terms), None, topic)
+    return Subject(
+        tuple(terms), None, topic, tuple(standing_for(term.stem, lang) for term in terms)
+    )
 
 
 async def touched(

@@ -36,6 +36,15 @@ class Profile:
     def call_time(self) -> str | None:
         return next(iter(self.values.get(CALL_TIME.key, ())), None)
 
+    def without(self, saved: Sequence[Preference]) -> Self:
+        gone = {(each.key, as_told(each)) for each in saved}
+        return type(self)(
+            {
+                key: tuple(value for value in values if (key, value) not in gone)
+                for key, values in self.values.items()
+            }
+        )
+
     def instructions(self, now: datetime, said: str = "") -> list[str]:
         """Paragraphs for a system prompt. Of many values, the newest and any just `said`."""
         paragraphs = []

@@ -10,8 +10,9 @@ from agent.conversation.history import Exchange
 from agent.conversation.saved.index import Entry, Index
 from agent.conversation.saved.questions import question_in
 from agent.conversation.saved.relevance import relevant
-from agent.conversation.sense import Interpreter, Sense
+from agent.conversation.sense import Interpreter
 from agent.conversation.subjects import Subject, touched
+from agent.conversation.thread import Thread
 from agent.lang import language
 from audio.lang import LANGUAGES
 from oboete_memory.consent.wording import LONGEST_LIST, describe
@@ -80,9 +81,8 @@ class Acquaintance:
         if not (avoided := self._still_avoided()):
             return profile
         entries = self.index.entries(FACT.key, PLAN.key, TOPIC.key)
-        welcome = Profile.of([each.saved for each in _clear_of(avoided, entries)]).values
-        changed = {key: welcome[key] for key in (FACT.key, PLAN.key, TOPIC.key)}
-        return Profile({**profile.values, **changed})
+        unwelcome = set(entries).difference(_clear_of(avoided, entries))
+        return profile.without([each.saved for each in unwelcome])
 
     def _still_avoided(self) -> list[Subject]:
         return [each for name, each in self.index.avoided.items() if name not in self._reopened]
@@ -95,7 +95,10 @@ class Acquaintance:
             await self.index.ready()
         if line := await self._follow_up(persona, profile):
             return line
-        for known in (profile, Profile({**profile.values, TOPIC.key: ()})):
+        for known in (
+            profile,
+            profile.without([each.saved for each in self.index.entries(TOPIC.key)]),
+        ):
             text = greeting(persona, self._lang, known, self._now())
             if not await self.is_unwelcome(text, None):
                 return Line(text)
@@ -175,28 +178,27 @@ class Acquaintance:
 
     # What a model is told
 
-    async def notes(
-        self, turn: Turn, sense: Sense, exchanges: Sequence[Exchange], closed: Sequence[Subject]
-    ) -> Notes:
-        await self.index.ready()
+    async def notes(self, turn: Turn, thread: Thread) -> Notes:
+        exchanges, found = thread.before(turn), None
         outdated, newer = await self._look_up(turn, exchanges)
-        unwelcome = [*closed, *await self.avoided(turn)]
-        entries = _clear_of(unwelcome, self.index.entries(FACT.key, PLAN.key))
-        found = await self._interpreter.run(
-            lambda: relevant(sense, entries, self.index.areas, self._lang)
-        )
+        if entries := _clear_of(await self.avoided(turn), self.index.entries(FACT.key, PLAN.key)):
+            sense, closed = await thread.sense(turn), await thread.closed(turn)
+            await self.index.ready()
+
+            def search() -> list[Entry]:
+                welcome = [entry for entry in entries if not any(map(entry.names, closed))]
+                return relevant(sense, welcome, self.index.areas, self._lang)
+
+            found = await self._interpreter.run(search)
         asked_about = self._last and self._last.follows_up
         saved = dict.fromkeys(filter(None, [asked_about, *(each.saved for each in found or ())]))
         current = (each for each in saved if not (each in outdated or _outdated(each, exchanges)))
         return Notes(tuple(current), (newer.heard,) if newer else ())
 
 
-def _clear_of(subjects: Sequence[Subject], entries: Sequence[Entry]) -> list[Entry]:
-    return [
-        entry
-        for entry in entries
-        if not any(subject.is_in(entry.saved.value, entry.stems) for subject in subjects)
-    ]
+def _clear_of(avoided: Sequence[Subject], entries: Sequence[Entry]) -> list[Entry]:
+    topics = {subject.topic for subject in avoided}
+    return [entry for entry in entries if entry.avoided.isdisjoint(topics)]
 
 
 def _outdated(saved: Preference, exchanges: Sequence[Exchange]) -> Exchange | None:

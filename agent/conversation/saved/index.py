@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from agent.conversation.history import stems_of
@@ -26,6 +26,7 @@ class Entry:
     lang: Lang
     gist: Tensor | None = None
     area: str | None = None
+    avoided: set[str] = field(default_factory=set)  # the topics that it names
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -34,6 +35,9 @@ class Entry:
     @cached_property
     def stems(self) -> set[str]:
         return stems_of(self.terms)
+
+    def names(self, subject: Subject) -> bool:
+        return subject.is_in(self.saved.value, self.stems)
 
 
 class Index:
@@ -47,7 +51,7 @@ class Index:
         self._saved: Sequence[Preference] = ()
         self._entries: dict[Preference, Entry] = {}
         self._embedding: asyncio.Task[None] | None = None
-        self._has_waited = False
+        self._has_waited = self._is_closed = False
 
     def entries(self, *keys: str) -> list[Entry]:
         """The newest first."""
@@ -65,6 +69,8 @@ class Index:
 
     def follow(self, saved: Sequence[Preference]) -> None:
         """Take in what is new, and drop what is gone."""
+        if self._is_closed:
+            return
         if saved is not self._saved:
             self._mirror(saved)
         is_idle = not self._embedding or self._embedding.done()
@@ -78,18 +84,24 @@ class Index:
             self._has_waited = True
 
     async def close(self) -> None:
+        self._is_closed = True
         self._mirror(())
         if self._embedding:
             self._embedding.cancel()
             await asyncio.wait([self._embedding])
 
     def _mirror(self, saved: Sequence[Preference]) -> None:
-        self._saved = saved
-        self._entries = {each: self._entries.get(each) or Entry(each, self._lang) for each in saved}
+        self._saved, entries, avoided = saved, self._entries, self.avoided
+        self._entries = {each: entries.get(each) or Entry(each, self._lang) for each in saved}
         topics = (each.value for each in saved if each.key == AVOIDED.key)
         self.avoided = {
-            topic: self.avoided.get(topic) or avoided_subject(topic, self._lang) for topic in topics
+            each: avoided.get(each) or avoided_subject(each, self._lang) for each in topics
         }
+        new_topics = self.avoided.keys() - avoided.keys()
+        for entry in self.entries(FACT.key, PLAN.key, TOPIC.key):
+            unchecked = new_topics if entry.saved in entries else self.avoided
+            entry.avoided &= self.avoided.keys()
+            entry.avoided |= {each for each in unchecked if entry.names(self.avoided[each])}
 
     def _new_subject(self) -> Subject | None:
         new = (each for each in self.avoided.values() if each.terms and each.meanings is None)

@@ -9,8 +9,8 @@ from datetime import date, datetime
 
 from agent.conversation.history import Exchange, stems_of
 from agent.conversation.saved.areas import Areas
+from agent.conversation.saved.groups import is_listed, standing_for
 from agent.conversation.saved.index import Entry
-from agent.conversation.saved.relevance import is_listed, standing_for
 from agent.conversation.sense import topical
 from agent.lang import language
 from agent.lang.life import Detail

@@ -1,12 +1,11 @@
 """Which saved facts and plans bear on a turn."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from agent.conversation.saved.areas import Areas
+from agent.conversation.saved.groups import standing_for
 from agent.conversation.saved.index import Entry
 from agent.conversation.sense import Sense, topical
-from agent.lang import language
 from oboete_memory.lang import Lang
 
 MOST = 5
@@ -42,28 +41,3 @@ def relevant(
     least = max(_ENOUGH, max(scores.values(), default=0) * _RUNNER_UP)
     best = sorted(scores, key=lambda entry: -scores[entry])[:MOST]
     return [entry for entry in best if scores[entry] >= least]
-
-
-def standing_for(stem: str, lang: Lang) -> frozenset[str]:
-    """With all that it may mean, as a dog may be a beagle.
-
-    They are listed, since to the embedder a sister is as good as a brother.
-    """
-    return _groups(lang).get(stem) or frozenset([stem])
-
-
-def is_listed(stem: str, lang: Lang) -> bool:
-    """As relatives and animals are."""
-    return any(stem in group for group in _groups(lang).values())
-
-
-@cache
-def _groups(lang: Lang) -> dict[str, frozenset[str]]:
-    def stems(words: str) -> list[str]:
-        return [term.stem for word in words.split() for term in language(lang).terms(word)[:1]]
-
-    groups: dict[str, frozenset[str]] = {}
-    for names, members in language(lang).life.groups.items():  # A member may be an earlier group.
-        within = (groups.get(stem, [stem]) for stem in stems(members))
-        groups |= dict.fromkeys(stems(names), frozenset(stems(names)).union(*within))
-    return groups

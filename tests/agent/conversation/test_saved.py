@@ -5,7 +5,7 @@ import threading
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 import numpy as np
 import pytest
@@ -18,6 +18,7 @@ from agent.conversation.conversation import Conversation
 from agent.conversation.sense import Interpreter
 from agent.conversation.whereabouts import Whereabouts
 from oboete_memory.consent.wording import describe
+from oboete_memory.extract.extractor import Extraction, Item
 from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.service import Memory
 from tests.support.rig import loader
@@ -136,6 +137,7 @@ async def test_no_greeting_touches_an_avoided_topic(user):
     ("lang", "topic", "turn", "raising", "harmless"),
     [
         ("en", "horror films", "I'm home.", "Seen a horror film?", "Seen any films?"),
+        ("en", "my family", "I'm home.", "How is your sister?", "How is your friend?"),
         ("en", "IT", "I'm home.", "How is IT?", "How is it?"),
         ("ja", "ホラー映画", "ただいま。", "ホラー映画は見ますか？", "映画は見ますか？"),
         ("ja", "仕事の話", "ただいま。", "仕事はどうですか？", "話をしましょう。"),
@@ -313,6 +315,24 @@ async def test_a_plan_reaches_a_model_with_its_date_and_leaves_the_prefix_alone(
     assert "beagle" not in str([*so_far(interview), *for_reply(interview)])
     prefixes = {instructions(each).partition("local time")[0] for each in (dog, interview)}
     assert len(prefixes) == 1
+
+
+async def test_the_local_model_gets_one_note_and_only_when_it_needs_it(user):
+    await user.saves(FACT, "I have a beagle", "I have a poodle")
+    async with user.calls() as talk:
+        await talk.say("I took the dog out.")
+        await talk.say("Where could a dog swim?")
+    assert all(len(each.saved) == 2 for each in talk.chat.prompts)
+    assert [str(for_reply(each)).count("I have a") for each in talk.chat.prompts] == [0, 1]
+
+
+async def test_nothing_pending_shows(user):
+    item = Item(key=FACT, value="my dog is Rex", evidence="my dog is Rex", sensitive=False)
+    user.memory._extractor = Mock(extract=AsyncMock(return_value=Extraction(items=[item])))
+    assert (await user.memory.propose("owner", "1", item.value, "en")).proposed
+    async with user.calls() as talk:
+        assert await talk.say("What's my dog called?") == MODEL
+        assert "Rex" not in repr(talk.prompt)
 
 
 async def test_what_is_forgotten_comes_up_no_more(user):
