@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Self
 
 from oboete_memory.facts import without_day
-from oboete_memory.kinds import CALL_TIME, KINDS, NAME, STYLE, TOPIC
+from oboete_memory.kinds import CALL_TIME, KINDS, NAME, PLAN, STYLE, TOPIC
 from oboete_memory.preferences import Preference
 
 
@@ -16,7 +16,9 @@ class Profile:
 
     @classmethod
     def of(cls, saved: Sequence[Preference], styles_for_now: frozenset[str] = frozenset()) -> Self:
-        values = {key: tuple(as_told(each) for each in saved if each.key == key) for key in KINDS}
+        by_key = {key: [each for each in saved if each.key == key] for key in KINDS}
+        del by_key[PLAN.key][PLAN.most_shown :]  # Rewording one takes time, at every turn.
+        values = {key: tuple(map(as_told, each)) for key, each in by_key.items()}
         styles = overlaid(frozenset(values[STYLE.key]), styles_for_now)
         return cls(values | {STYLE.key: tuple(sorted(styles))})
 

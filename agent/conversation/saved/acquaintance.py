@@ -190,7 +190,7 @@ class Acquaintance:
                 return relevant(sense, welcome, self.index.areas, self._lang)
 
             found = await self._interpreter.run(search)
-        asked_about = self._last and self._last.follows_up
+        asked_about = self._last.follows_up if self._last else None
         saved = dict.fromkeys(filter(None, [asked_about, *(each.saved for each in found or ())]))
         current = (each for each in saved if not (each in outdated or _outdated(each, exchanges)))
         return Notes(tuple(current), (newer.heard,) if newer else ())

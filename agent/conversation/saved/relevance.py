@@ -13,7 +13,7 @@ MOST = 5
 # A score is the cosine between two gists, plus these.
 _SHARED_WORD, _SHARED_NAME = 0.2, 0.5  # less, the more entries have it
 _SAME_AREA = 0.7  # times how typical of that area the fact is
-_UNKNOWN_GIST = 0.2  # in the cosine's place, so that one rare word is enough
+_UNKNOWN_GIST = 0.28  # in the cosine's place, so that one uncommon word is enough
 _ENOUGH = 0.35
 _RUNNER_UP = 0.55  # of the best score
 

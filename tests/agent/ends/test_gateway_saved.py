@@ -28,7 +28,7 @@ async def test_a_hello_is_answered_with_the_name_and_once_with_a_past_plan(platf
     async with asyncio.timeout(2):
         while not any(each.followed_up for each in (await platform.memory.snapshot(ANN)).saved):
             await asyncio.sleep(0.005)
-    assert "exam" not in await platform.say("", room="another")
+    assert "exam" not in await platform.say("Hello", room="another")
 
 
 async def test_overheard_facts_keep_to_the_budget_and_the_rest_wait_for_the_goodbye(platform):
