@@ -1,14 +1,19 @@
 """A turn's text, and what is worked out from it: each thing once, and off the event loop."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from oboete_memory.extract.rules.clauses import split_clauses, split_sentences
 from oboete_memory.extract.rules.wishes import Wish, read_wishes
-from oboete_memory.extract.sensitive import sensitive_category
+from oboete_memory.extract.sensitive import is_a_secret, is_sensitive
 from oboete_memory.kinds import STYLE
 from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.lang.grammar import Clause, Grammar
+from oboete_memory.lang.lexicon import Span
 from oboete_memory.learned.embedder import Embedder
+from oboete_memory.text import folded
 
 
 @dataclass(frozen=True)
@@ -19,15 +24,40 @@ class Reading:
     lang: Lang
     now: datetime = field(default_factory=lambda: datetime.now().astimezone())  # in the user's zone
     asked: bool = False  # The user has asked outright for it to be remembered.
-    embedder: Embedder | None = None  # Without one, rules alone read it.
+    embedder: Embedder | None = None  # Without one, it is read by its letters alone.
+
+    @property
+    def grammar(self) -> Grammar:
+        return LANGUAGES[self.lang].grammar
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return list(split_clauses(self.text, self.grammar))
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return split_sentences(self.text, self.grammar)
+
+    def sentence_at(self, position: int) -> Span:
+        return self.sentences[bisect(self.sentences, position, key=lambda each: each.end)]
 
     @cached_property
     def wishes(self) -> list[Wish]:
-        return read_wishes(self.text, LANGUAGES[self.lang].grammar)
+        """The choices that rules alone find, which is quick enough for a reply to wait for."""
+        return read_wishes(self.text, self.clauses, self.grammar)
 
     @cached_property
-    def sensitive(self) -> bool:
-        return sensitive_category(self.text) is not None
+    def sensitive(self) -> list[Span]:
+        """The sentences that hold something sensitive, or go on with one that does."""
+        found: list[Span] = []
+        for start, end in self.sentences:
+            follows_on = self.grammar.lexicon["follows_on"].match(folded(self.text[start:end]))
+            if (follows_on and found and found[-1].end == start) or is_sensitive(
+                self.text[start:end], self.embedder
+            ):
+                found.append(Span(start, end))
+        # A number may be spread over several.
+        return self.sentences if not found and is_a_secret(self.text) else found
 
     @property
     def styles_for_now(self) -> frozenset[str]:

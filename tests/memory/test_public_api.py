@@ -23,7 +23,7 @@ def test_every_public_name_is_there():
 @pytest.mark.slow
 def test_the_example_in_the_readme_runs_without_the_rest_of_oboete(tmp_path):
     [example] = re.findall(r"```python\n(.*?)```", (LIBRARY / "README.md").read_text(), re.DOTALL)
-    alone = "import sys; sys.modules.update(agent=None, audio=None, web=None, numpy=None)\n"
+    alone = "import sys; sys.modules.update(agent=None, audio=None, web=None, ctranslate2=None)\n"
     alone += f"sys.path.insert(0, {str(LIBRARY)!r})\n"
     output = subprocess.check_output(
         [sys.executable, "-c", alone + example], cwd=tmp_path, text=True

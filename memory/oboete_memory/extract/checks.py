@@ -7,10 +7,11 @@ where it is decided in the same transaction that adds the candidate.
 import asyncio
 import re
 from dataclasses import replace
+from datetime import date
 
+from oboete_memory.dates import day_named
 from oboete_memory.extract.extractor import Item, PreferenceExtractor
 from oboete_memory.extract.plain_text import is_plain_text
-from oboete_memory.extract.sensitive import sensitive_category
 from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
 from oboete_memory.preferences import Proposal
 from oboete_memory.quotes import own_quote
@@ -20,22 +21,30 @@ from oboete_memory.store import Discarded
 
 async def judge(extractor: PreferenceExtractor, turn: Reading) -> list[Proposal | Discarded]:
     """A verdict on each item. A quote is cut to the parts that name what is proposed."""
-    if await asyncio.to_thread(lambda: turn.sensitive):
-        # Whatever an extractor made of it would be discarded, so none gets to see it.
+    # Whatever an extractor made of a sensitive sentence would be discarded, so none sees it.
+    withheld = await asyncio.to_thread(lambda: turn.sensitive)
+    rest = "".join(turn.text[slice(*each)] for each in turn.sentences if each not in withheld)
+    if withheld and not rest.strip():
         return [Discarded("", "sensitive")]
-    verdicts = [_check_form(item, turn.text) for item in (await extractor.extract(turn)).items]
+    items = (await extractor.extract(replace(turn, text=rest) if withheld else turn)).items
+    verdicts = await asyncio.to_thread(lambda: [check(item, turn) for item in items])
     proposals = [each for each in verdicts if isinstance(each, Proposal)]
-    return [
+    return [Discarded("", "sensitive")] * bool(withheld) + [
         replace(each, evidence=own_quote(each, proposals)) if isinstance(each, Proposal) else each
         for each in verdicts
     ]
 
 
-def check(item: Item, transcript: str) -> Proposal | Discarded:
-    """All the checks, for an item that comes from elsewhere, as in an import."""
-    if sensitive_category(transcript):
+def check(item: Item, turn: Reading, day: date | None = None) -> Proposal | Discarded:
+    """This blocks. A plan is dated from its evidence, unless its `day` is known."""
+    verdict = _check_form(item, turn.text)
+    quoted = re.finditer(re.escape(item.evidence.strip()), turn.text)
+    if any(q.start() < end and start < q.end() for q in quoted for start, end in turn.sensitive):
         return Discarded(item.key, "sensitive")
-    return _check_form(item, transcript)
+    if isinstance(verdict, Discarded) or not KINDS[verdict.key].is_dated:
+        return verdict
+    day = day or day_named(verdict.evidence, turn.lang, turn.now)
+    return replace(verdict, day=day) if day else Discarded(item.key, "date_unclear")
 
 
 def _check_form(item: Item, transcript: str) -> Proposal | Discarded:

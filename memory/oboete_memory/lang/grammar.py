@@ -2,12 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from oboete_memory.kinds import CALL_TIME, STYLE
 from oboete_memory.lang.lexicon import Lexicon, Span
 
 KEY_OF = {value: kind.key for kind in (STYLE, CALL_TIME) for value in kind.values}
 """Each choice that the rules look for, which is also the name of its entry in every lexicon."""
+
+
+class Word(NamedTuple):
+    """A word or a punctuation mark."""
+
+    text: str
+    tag: str  # its part of speech, or failing that its shape
+    start: int
+    end: int
 
 
 @dataclass(frozen=True)
@@ -34,11 +44,13 @@ class Grammar:
     is_sincere: Callable[[Clause, Span], bool]
     """Whether the predicate at this span is the speaker's own, present, and meant."""
 
-    topics: Callable[[Clause], Iterable[Span]]
-    """What the clause sincerely says that the speaker likes."""
+    is_meant: Callable[[Clause, str, Span], bool]
+    """Whether a clause that seems to hold a value of this kind, at this span, really states it."""
 
-    bare_topics: Callable[[Clause], Iterable[Span]]
-    """The topics in a clause that says nothing about them itself: "I mean geology"."""
+    words: Callable[[Clause], list[Word]]
+
+    values: Callable[[Clause, str, Span], list[Span]]
+    """The whole value, or list of values, of this kind at this span, if it makes sense alone."""
 
     strangers: Callable[[Clause], list[Span] | None]
     """The words with no place in a wish about talking; None if they show other business."""

@@ -29,9 +29,11 @@ class Head:
         self._by_example, self._by_letters = arrays["by_example"], arrays["by_letters"]
         self._bias = arrays["bias"]
 
-    def score(self, plains: Sequence[str], meanings: Tensor) -> list[Scores]:
-        by_meaning = likeness(meanings, self._examples) @ self._by_example
-        margins = by_meaning + letters(plains) @ self._by_letters + self._bias
+    def score(self, plains: Sequence[str], meanings: Tensor | None) -> list[Scores]:
+        """A head that was fitted on letters alone takes no meanings."""
+        margins = letters(plains) @ self._by_letters + self._bias
+        if meanings is not None:
+            margins += likeness(meanings, self._examples) @ self._by_example
         return [dict(zip(self._questions, map(float, row), strict=True)) for row in margins]
 
 

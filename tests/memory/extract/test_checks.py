@@ -6,6 +6,7 @@ from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
 from oboete_memory.extract.sensitive import sensitive_category
 from oboete_memory.preferences import Proposal
+from oboete_memory.reading import Reading
 from oboete_memory.store import Discarded
 from tests.support.data import sensitive_cases
 
@@ -14,7 +15,9 @@ TOPIC = "favorite_topic"
 
 def verdict(text, value, key=TOPIC, evidence=None, sensitive=False):
     evidence = text if evidence is None else evidence
-    return check(Item(key=key, value=value, evidence=evidence, sensitive=sensitive), text)
+    return check(
+        Item(key=key, value=value, evidence=evidence, sensitive=sensitive), Reading(text, "en")
+    )
 
 
 def test_a_topic_is_kept_as_the_user_spelled_it():

@@ -69,7 +69,7 @@ async def test_an_unusable_answer_fails_without_quoting_the_user(answer, reason)
 async def test_one_bad_item_does_not_sink_a_good_one():
     items = [ITEM | {"key": "shoe_size"}, ITEM | {"value": "x" * 81}, ITEM]
     extraction = await extract(json.dumps({"items": items}))
-    verdicts = [type(check(item, TEXT)) for item in extraction.items]
+    verdicts = [type(check(item, Reading(TEXT, "en"))) for item in extraction.items]
     assert verdicts == [Discarded, Discarded, Proposal]
 
 

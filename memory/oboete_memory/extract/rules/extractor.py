@@ -1,21 +1,48 @@
-"""The rules, behind the boundary that every extractor stands behind."""
+"""The embedded extractor, behind the boundary that every extractor stands behind."""
 
 import asyncio
+from functools import partial
 
 from oboete_memory.extract.extractor import MAX_ITEMS, Extraction, Item
-from oboete_memory.kinds import TOPIC
+from oboete_memory.extract.rules.guesses import corrected, guesses
+from oboete_memory.extract.rules.wishes import read_wishes
+from oboete_memory.extract.sensitive import is_sensitive
+from oboete_memory.kinds import FACT, MAX_VALUE, TOPIC
 from oboete_memory.reading import Reading
+
+WARY = 0.3  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
 
 
 class RuleExtractor:
-    """Proposes lasting wishes. What is sensitive is left to the checks, which trust no flag."""
+    """Fitted heads judge what a clause is, and rules whether it is meant."""
 
     async def extract(self, turn: Reading) -> Extraction:
-        items = [
-            Item(key=wish.key, value=wish.value, evidence=wish.evidence, sensitive=False)
-            for wish in await asyncio.to_thread(lambda: turn.wishes)
-            if wish.lasting
-        ]
-        # When there are too many, a topic is the cheapest to lose.
-        items.sort(key=lambda item: item.key == TOPIC.key)
-        return Extraction(items=items[:MAX_ITEMS])
+        return Extraction(items=await asyncio.to_thread(_items, turn))
+
+
+def _items(turn: Reading) -> list[Item]:
+    found = read_wishes(
+        turn.text, turn.clauses, turn.grammar, guesses(turn), partial(corrected, turn)
+    )
+    for_now = {wish.key for wish in found if not wish.lasting}
+    by_rule = {(wish.key, wish.value) for wish in turn.wishes}
+    wishes = [
+        wish
+        for wish in found
+        if wish.lasting
+        and len(wish.value) <= MAX_VALUE
+        and (wish.key not in for_now or (wish.key, wish.value) in by_rule)
+    ]
+    # When there are too many, these are the cheapest to lose.
+    wishes.sort(key=lambda wish: wish.key in (TOPIC.key, FACT.key))
+    return [
+        Item(
+            key=wish.key,
+            value=wish.value,
+            evidence=wish.evidence,
+            sensitive=is_sensitive(
+                turn.text[slice(*turn.sentence_at(wish.at))], turn.embedder, WARY
+            ),
+        )
+        for wish in wishes[:MAX_ITEMS]
+    ]

@@ -1,13 +1,11 @@
 """Reads a turn clause by clause, and settles what the speaker finally wished."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from oboete_memory.extract.rules.choices import keys_named, read_choices
-from oboete_memory.extract.rules.clauses import split_clauses
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE, TOPIC
+from oboete_memory.kinds import KINDS, MAX_EVIDENCE
 from oboete_memory.lang.grammar import Clause, Grammar
-from oboete_memory.lang.lexicon import Span
 
 
 @dataclass(frozen=True)
@@ -15,15 +13,26 @@ class Wish:
     key: str
     value: str
     evidence: str
-    lasting: bool
+    at: int  # in the transcript
+    lasting: bool = True
 
 
-def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
+def read_wishes(
+    transcript: str,
+    clauses: Sequence[Clause],
+    grammar: Grammar,
+    guesses: Sequence[Wish] = (),
+    instead: Callable[[Clause, str], Iterable[Wish]] = lambda clause, key: (),
+) -> list[Wish]:
+    """The choices that the rules find, and the `guesses` that no correction withdraws.
+
+    `instead` gives the value of a kind that a bare correction holds: "no wait, squash".
+    """
     settled: list[Wish] = []
     latest: list[Wish] = []  # from the previous clause, and so still open to correction
     previous: Clause | None = None
     corrects = retracts = False
-    for clause in split_clauses(transcript, grammar):
+    for clause in clauses:
         marker = grammar.lexicon["corrects"].match(clause.text)
         corrects |= marker is not None
         retracts |= grammar.lexicon["retracts"].match(clause.text) is not None
@@ -32,14 +41,13 @@ def read_wishes(transcript: str, grammar: Grammar) -> list[Wish]:
 
         both = _quote_both(transcript, previous, clause)
         found = [
-            Wish(key, value, both if leans_on_previous else clause.written, lasting)
+            Wish(key, value, both if leans_on_previous else clause.written, clause.start, lasting)
             for key, value, lasting, leans_on_previous in read_choices(
                 clause, previous, corrects, grammar
             )
-        ] or _topics(clause, grammar.topics(clause), clause.written)
-        if previous and not found:
-            amends = corrects and any(wish.key == TOPIC.key for wish in latest)
-            found = _topics_across(previous, clause, both, amends, grammar)
+        ] or [each for each in guesses if clause.start <= each.at < clause.end]
+        if corrects and not found and latest and not KINDS[latest[-1].key].choices:
+            found = list(instead(clause, latest[-1].key))
 
         if not retracts:
             # A correction that is not understood still withdraws what it corrects.
@@ -56,35 +64,14 @@ def _quote_both(transcript: str, previous: Clause | None, clause: Clause) -> str
     return clause.written
 
 
-def _topics(clause: Clause, spans: Iterable[Span], evidence: str) -> list[Wish]:
-    values = (clause.written[start:end] for start, end in spans)
-    return [
-        Wish(TOPIC.key, value, evidence, lasting=True)
-        for value in values
-        if len(value) <= MAX_VALUE and value in evidence
-    ]
-
-
-def _topics_across(
-    previous: Clause, clause: Clause, evidence: str, amends: bool, grammar: Grammar
-) -> list[Wish]:
-    """Topics that one clause names and its neighbour likes."""
-    if amends or grammar.lexicon["likes_next"].search(previous.text):
-        return _topics(clause, grammar.bare_topics(clause), evidence)
-    praise = grammar.lexicon.find("likes_previous", clause.text)
-    if praise and grammar.is_sincere(clause, praise[0]):
-        return _topics(previous, grammar.bare_topics(previous), evidence)
-    return []
-
-
 def _consistent(wishes: list[Wish]) -> list[Wish]:
     """Each wish once, and neither of two that contradict each other with no correction."""
     unique: dict[tuple[str, str], Wish] = {}
     for wish in sorted(wishes, key=lambda wish: not wish.lasting):
         unique.setdefault((wish.key, wish.value.casefold()), wish)
     ruled_out = {
-        (wish.key, rival, wish.lasting)
-        for wish in unique.values()
-        for rival in KINDS[wish.key].rivals(wish.value)
-    }
-    return [w for w in unique.values() if (w.key, w.value, w.lasting) not in ruled_out]
+        (key, rival, wish.lasting)
+        for (key, value), wish in unique.items()
+        for rival in KINDS[key].rivals(value)
+    } | {(KINDS[key].opposite, value, True) for key, value in unique}
+    return [wish for named, wish in unique.items() if (*named, wish.lasting) not in ruled_out]

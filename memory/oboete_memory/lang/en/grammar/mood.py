@@ -1,5 +1,6 @@
 """Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
 
+from oboete_memory.kinds import AVOIDED, PLAN, TOPIC
 from oboete_memory.lang.en.grammar.words import LEXICON
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.lexicon import Span
@@ -10,16 +11,33 @@ _REACH = 70
 
 def is_sincere(clause: Clause, predicate: Span) -> bool:
     opening = clause.text[: predicate.start]
-    earlier = clause.before + opening
-    rest = clause.text[predicate.end :] + clause.after
+    return _is_stated(clause, predicate) and not (
+        LEXICON["denied"].search(opening)
+        or LEXICON["groan"].search(clause.before + opening)
+        or LEXICON["taken_back"].search(clause.text[predicate.end :] + clause.after)
+    )
+
+
+def is_meant(clause: Clause, key: str, at: Span) -> bool:
+    if key == PLAN.key:
+        return _is_stated(clause, at) and not LEXICON["no_plan"].search(clause.text)
+    if key not in (TOPIC.key, AVOIDED.key):
+        return _is_stated(clause, at)
+    if LEXICON["someone_elses"].search(clause.text[: at.start]):
+        return False
+    if key == AVOIDED.key:
+        return _is_stated(clause, at)
+    liking = next(iter(LEXICON.find("likes", clause.text[: at.start])), at)
+    return is_sincere(clause, liking) and not LEXICON["nuisance"].search(clause.text, at.start)
+
+
+def _is_stated(clause: Clause, at: Span) -> bool:
+    earlier = clause.before + clause.text[: at.start]
     is_question = clause.text.endswith("?") and not LEXICON["not_asking"].search(clause.text)
     return not (
         is_question
-        or _is_governed(earlier, clause.text[predicate.start :])
-        or LEXICON["denied"].search(opening)
+        or _is_governed(earlier, clause.text[at.start :])
         or LEXICON["open_quote"].search(earlier)
-        or LEXICON["groan"].search(earlier)
-        or LEXICON["taken_back"].search(rest)
     )
 
 

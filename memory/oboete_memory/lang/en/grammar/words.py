@@ -2,45 +2,49 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
-from oboete_memory.lang.grammar import KEY_OF, Clause
+from oboete_memory.lang.grammar import KEY_OF, Clause, Word
 from oboete_memory.lang.lexicon import WORD_EDGE, Lexicon, Span
 
 LEXICON = Lexicon(Path(__file__).parent / "lexicon", WORD_EDGE)
 
-_WORD = re.compile(r"\w+(?:['&+#/-]\w+|\.\w+)*[+#]*|[^\w\s\"“”]")
+_WORD = re.compile(r"(?:mrs?|ms|dr|st)\.|\w+(?:['&+#/-]\w+|\.\w+)*[+#]*|[^\w\s\"“”]")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ly|'s|s)$|^\d")
+CLOSED = ("auxiliary", "preposition", "determiner", "pointer", "frame", "link", "adverb")
 _STANCES = ("prefers", "requests", "dislikes", "command", "corrects")
 _VOCABULARY = (*KEY_OF, *_STANCES, "talk", "lasting", "for_now")
 
 
-class Word(NamedTuple):
-    """A word or a punctuation mark."""
+def tagged(clause: Clause) -> list[Word]:
+    """There is no tagger. Function words are a closed class, and the rest go by their shape."""
 
-    text: str
-    start: int
-    end: int
+    def tag(word: re.Match[str]) -> str:
+        if not word[0][0].isalnum():
+            return "mark"
+        if closed := next((name for name in CLOSED if LEXICON.lists(name, word[0])), None):
+            return closed
+        if (
+            word.start()
+            and clause.written[word.start()].isupper()
+            and word[0][:2] not in ("i", "i'")
+        ):
+            return "name"
+        return ending[0] if (ending := _ENDING.search(word[0])) else "word"
 
-    def is_a(self, entry: str) -> bool:
-        return LEXICON.lists(entry, self.text)
-
-    def is_within(self, spans: list[Span]) -> bool:
-        return any(span.start < self.end and self.start < span.end for span in spans)
-
-
-def split_words(text: str, start: int, end: int) -> list[Word]:
-    return [Word(word[0], *word.span()) for word in _WORD.finditer(text, start, end)]
+    return [Word(word[0], tag(word), *word.span()) for word in _WORD.finditer(clause.text)]
 
 
 def strangers(clause: Clause) -> list[Span] | None:
     known = LEXICON.find_any(_VOCABULARY, clause.text)
     words = [
         word
-        for word in split_words(clause.text, 0, len(clause.text))
-        if word.text[0].isalpha()
-        and not (word.is_a("at_home") or word.is_a("adverb") or word.is_within(known))
+        for word in _WORD.finditer(clause.text)
+        if word[0][0].isalpha()
+        and not (LEXICON.lists("at_home", word[0]) or LEXICON.lists("adverb", word[0]))
+        and not any(start < word.end() and word.start() < end for start, end in known)
     ]
     for word in words:
-        if word.is_a("other_business") or LEXICON["addressee"].search(clause.text[: word.start]):
+        before = clause.text[: word.start()]
+        if LEXICON.lists("other_business", word[0]) or LEXICON["addressee"].search(before):
             return None
-    return [Span(word.start, word.end) for word in words]
+    return [Span(*word.span()) for word in words]

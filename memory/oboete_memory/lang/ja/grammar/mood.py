@@ -1,5 +1,6 @@
 """Whether a Japanese predicate is meant. Its ending says most of that, its subject the rest."""
 
+from oboete_memory.kinds import AVOIDED, PLAN, TOPIC
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.ja.grammar.words import LEXICON, is_name, is_person, split_words
 from oboete_memory.lang.ja.morphology import Token
@@ -8,17 +9,34 @@ from oboete_memory.lang.lexicon import Span
 _SAME_BREATH = 40  # characters
 
 
+def is_meant(clause: Clause, key: str, at: Span) -> bool:
+    if key in (TOPIC.key, AVOIDED.key):
+        stance = LEXICON["stance"].search(clause.text, at.end)
+        if stance and (key == TOPIC.key or not LEXICON["likes"].match(stance[0])):
+            return is_sincere(clause, Span(*stance.span()))
+    elif LEXICON["no_fact"].search(clause.text, at.start):
+        return False
+    return _is_stated(clause, at) and not (
+        key == PLAN.key and LEXICON["no_plan"].search(clause.text)
+    )
+
+
+def _is_stated(clause: Clause, at: Span) -> bool:
+    earlier, onward = clause.before + clause.text[: at.start], clause.text + clause.after
+    return not (
+        LEXICON["open_quote"].search(earlier.rstrip("「『"))
+        or LEXICON["unreal"].search(LEXICON["sentence_end"].split(earlier)[-1])
+        or LEXICON["taken_back"].search(onward, at.end, at.end + _SAME_BREATH)
+        or _is_question(clause, at)
+    )
+
+
 def is_sincere(clause: Clause, predicate: Span) -> bool:
-    earlier = clause.before + clause.text[: predicate.start]
-    lead = LEXICON["sentence_end"].split(earlier)[-1]
+    lead = LEXICON["sentence_end"].split(clause.before + clause.text[: predicate.start])[-1]
     onward = clause.text + clause.after
-    if LEXICON["open_quote"].search(earlier) or LEXICON["unreal"].search(lead):
+    if not _is_stated(clause, predicate) or _is_about_someone_else(lead, predicate.start):
         return False
     if LEXICON["past"].search(LEXICON["present"].split(lead)[-1]):
-        return False
-    if LEXICON["taken_back"].search(onward, predicate.end, predicate.end + _SAME_BREATH):
-        return False
-    if _is_question(clause, predicate) or _is_about_someone_else(lead, predicate.start):
         return False
     if LEXICON["echoes"].match(onward, predicate.end) and not LEXICON["self"].search(lead):
         return False

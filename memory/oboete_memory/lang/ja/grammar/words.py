@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oboete_memory.lang.grammar import KEY_OF, Clause
+from oboete_memory.lang.grammar import KEY_OF, Clause, Word
 from oboete_memory.lang.ja.morphology import Token, tokens
 from oboete_memory.lang.lexicon import Lexicon, Span
 
@@ -14,6 +14,14 @@ _VOCABULARY = (*KEY_OF, "talk", "dislikes", "lasting", "for_now", "stance_word")
 def split_words(text: str) -> list[Token]:
     """Tokens, with a word that Sudachi misreads replaced by a noun of the same length."""
     return tokens(LEXICON["misread_parent"].sub("おやじ", text))
+
+
+def tagged(clause: Clause) -> list[Word]:
+    return [
+        Word(word.surface, "".join(word.pos[:3]) + word.form[:2], word.start, word.end)
+        for word in split_words(clause.text)
+        if word.pos[0] != "空白"
+    ]
 
 
 def is_spoken(word: Token) -> bool:

@@ -1,0 +1,1 @@
+"""The embedded extractor and the checks: their fitting, and their figures."""

@@ -1,0 +1,102 @@
+"""What the fitted heads make of a turn's sentences, and where in each its value stands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from oboete_memory.dates import day_named
+from oboete_memory.extract.rules.clauses import joined
+from oboete_memory.extract.rules.wishes import Wish
+from oboete_memory.kinds import KINDS, MAX_EVIDENCE, NAME, PLAN
+from oboete_memory.lang.grammar import KEY_OF, Clause
+from oboete_memory.lang.lexicon import Span
+from oboete_memory.learned.head import Scores
+from oboete_memory.learned.heads import FREE_TEXT, score, span_finder
+from oboete_memory.reading import Reading
+from oboete_memory.text import letters
+
+# The score from which each holds. docs/extraction.md says how they were chosen.
+SURE = dict.fromkeys(KEY_OF, -0.2) | dict.fromkeys(FREE_TEXT, -0.2)
+ASKED = 0.9  # how much less it takes when the user has asked outright
+CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
+
+_MOST_SENTENCES, _MOST_CLAUSES = 40, 4
+_BESIDE_A_CORRECTION = 4  # letters, as of "it's" or です
+
+
+def guesses(turn: Reading) -> list[Wish]:
+    """This blocks."""
+    return [guess for clauses in _sentences(turn) for guess in _in_sentence(clauses, turn)]
+
+
+def corrected(turn: Reading, clause: Clause, key: str) -> list[Wish]:
+    """The value that a correction holds, if it holds little else."""
+    marker = turn.grammar.lexicon["corrects"].match(clause.text)
+    skip = marker.end() if marker else 0
+    rest = replace(
+        clause, text=clause.text[skip:], written=clause.written[skip:], start=clause.start + skip
+    )
+    found = [] if KINDS[key].is_clause else list(_values_in(rest, key, turn))
+    left = len(letters(rest.text)) - sum(len(letters(each.value)) for each in found)
+    return found if left <= _BESIDE_A_CORRECTION else []
+
+
+def _values_in(clause: Clause, key: str, turn: Reading) -> Iterator[Wish]:
+    """Given that the clause holds a value of this kind."""
+    grammar = turn.grammar
+    at = span_finder().find(grammar.words(clause), key)
+    for start, end in grammar.values(clause, key, at):
+        start, end = clause.start + start, clause.start + end
+        own = joined([c for c in turn.clauses if c.start < end and start < c.end], turn.text)
+        if grammar.is_meant(own, key, Span(max(0, start - own.start), end - own.start)):
+            is_enough = KINDS[key].is_clause and (key != PLAN.key or _names_a_day(own, turn))
+            yield Wish(key, turn.text[start:end], (own if is_enough else clause).written, start)
+
+
+def _sentences(turn: Reading) -> list[list[Clause]]:
+    """Speech with no stops in it is taken a few clauses at a time."""
+    runs: list[list[Clause]] = []
+    by_sentence = groupby(turn.clauses, lambda each: turn.sentence_at(each.start))
+    for _, (first, *rest) in by_sentence:
+        runs.append([first])
+        for clause in rest:
+            if len(runs[-1]) == _MOST_CLAUSES or clause.end - runs[-1][0].start > MAX_EVIDENCE:
+                runs.append([])
+            runs[-1].append(clause)
+    return runs[-_MOST_SENTENCES:]
+
+
+def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> Iterator[Wish]:
+    """A clause by itself is the better quote, but its sentence may show that it was not meant."""
+    sentence = joined(clauses, turn.text)
+    whole = score("wishes", sentence.text, turn.embedder)
+    labelled: dict[str, list[Clause]] = {}
+    for clause in clauses if len(clauses) > 1 else ():
+        label = _label(clause, score("wishes", clause.text, turn.embedder), turn)
+        if label and whole[label] >= SURE[label] - CONTEXT - ASKED * turn.asked:
+            labelled.setdefault(label, []).append(clause)
+    label = _label(sentence, whole, turn)
+    # "It's Robert, but call me Bob" holds one name, and a plan's day may stand outside its clause.
+    if label and (not labelled or label in (NAME.key, PLAN.key)):
+        labelled[label] = [sentence]
+    for label, holders in labelled.items():
+        for holder in holders:
+            yield from _guessed(holder, label, turn)
+
+
+def _names_a_day(clause: Clause, turn: Reading) -> bool:
+    return day_named(clause.written, turn.lang, turn.now) is not None
+
+
+def _label(clause: Clause, scores: Scores, turn: Reading) -> str | None:
+    if not _names_a_day(clause, turn):
+        scores = scores | {PLAN.key: -9}
+    label = max(scores, key=lambda each: scores[each] - SURE[each])
+    return label if scores[label] >= SURE[label] - ASKED * turn.asked else None
+
+
+def _guessed(clause: Clause, label: str, turn: Reading) -> list[Wish]:
+    if label in KINDS:
+        return list(_values_in(clause, label, turn))
+    is_meant = turn.grammar.is_meant(clause, KEY_OF[label], Span(0, 0))
+    return [Wish(KEY_OF[label], label, clause.written, clause.start)] if is_meant else []

@@ -1,0 +1,59 @@
+"""Makes an English value whole, parts a list, and judges whether each can stand alone."""
+
+from oboete_memory.kinds import AVOIDED, KINDS, TOPIC
+from oboete_memory.lang.en.grammar.words import CLOSED, LEXICON, tagged
+from oboete_memory.lang.grammar import Clause, Word
+from oboete_memory.lang.lexicon import Span
+
+_MOST_WORDS = 7
+
+
+def values(clause: Clause, key: str, at: Span) -> list[Span]:
+    words = _whole_phrase(tagged(clause), at, KINDS[key].is_clause)
+    if key in (TOPIC.key, AVOIDED.key):
+        return _topics(words, clause)
+    is_empty = all(word.tag in ("pointer", "link", "determiner", "mark") for word in words)
+    is_whole = len(words) > 1 or not KINDS[key].is_clause
+    return [Span(words[0].start, words[-1].end)] if is_whole and not is_empty else []
+
+
+def _topics(words: list[Word], clause: Clause) -> list[Span]:
+    pairs = LEXICON.find("fixed_pair", clause.text)
+    is_list = any(word.text == "," for word in words)
+    items: list[list[Word]] = [[]]
+    for word in words:
+        # "Guns and roses" may be a title. Kept whole, it is right either way.
+        is_title = not is_list and items[-1] and items[-1][-1].tag == "name"
+        joins = word.text == "and" and (is_title or any(a < word.start < b for a, b in pairs))
+        if word.text in (",", "and", "or") and not joins:
+            items.append([])
+        else:
+            items[-1].append(word)
+    return [Span(item[0].start, item[-1].end) for item in items if _stands_alone(item, clause)]
+
+
+def _whole_phrase(words: list[Word], at: Span, is_clause: bool) -> list[Word]:
+    """No phrase begins or ends amid content words, as in "long car journeys"."""
+
+    def is_content(n: int) -> bool:
+        return 0 <= n < len(words) and words[n].tag not in (*CLOSED, "mark")
+
+    inside = [n for n, word in enumerate(words) if at.start <= word.start < at.end]
+    first, last = inside[0], inside[-1]
+    while first < last and words[first].tag in ("link", "auxiliary") and not is_clause:
+        first += 1
+    while is_content(first) and is_content(first - 1) and words[first - 1].tag != "ed":
+        first -= 1
+    while is_content(last) and is_content(last + 1) and words[last].tag != "s":
+        last += 1
+    return words[first : last + 1]
+
+
+def _stands_alone(words: list[Word], clause: Clause) -> bool:
+    if not 0 < len(words) <= _MOST_WORDS:
+        return False
+    if any(word.tag == "name" for word in words):
+        return True
+    text = clause.text[words[0].start : words[-1].end]
+    leans = any(word.tag == "pointer" for word in words) or LEXICON["leans_back"].search(text)
+    return not (leans or all(LEXICON.lists("vague", word.text) for word in words))

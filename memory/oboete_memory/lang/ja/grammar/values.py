@@ -1,0 +1,85 @@
+"""Makes a Japanese value whole, parts a list, and judges whether each can stand alone."""
+
+import re
+from itertools import takewhile
+
+from oboete_memory.kinds import AVOIDED, NAME, TOPIC
+from oboete_memory.lang.grammar import Clause
+from oboete_memory.lang.ja.grammar.words import LEXICON, split_words
+from oboete_memory.lang.ja.morphology import Token
+from oboete_memory.lang.lexicon import Span
+
+_HIRAGANA = re.compile("[ぁ-ゖー]{1,4}")
+
+
+def values(clause: Clause, key: str, at: Span) -> list[Span]:
+    text = clause.text
+    if key in (TOPIC.key, AVOIDED.key):
+        return _topics(clause, at)
+    if key == NAME.key:  # Sudachi cuts a nickname in hiragana to pieces.
+        opening = LEXICON.find("before_a_name", text[: at.start])
+        start = opening[-1].end if opening else 0
+        at = Span(start, at.end) if _HIRAGANA.fullmatch(text, start, at.start + 1) else at
+        return [] if LEXICON.lists("vague", text[slice(*at)]) else [at]
+    negation = LEXICON["negation"].match(text, at.end)
+    return [Span(at.start, negation.end() if negation else at.end)]
+
+
+def _topics(clause: Clause, at: Span) -> list[Span]:
+    text, found = clause.text, []
+    words = _whole_phrase(split_words(text), at)
+    start, at = words[0].start, Span(words[0].start, words[-1].end)
+    # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
+    is_simple = all(_is_nominal(word) or LEXICON.lists("joins", word.surface) for word in words)
+    for word in words if is_simple and text[at.start - 1 : at.start] not in ("「", "『") else ():
+        if LEXICON.lists("joins", word.surface):
+            found.append(Span(start, word.start))
+            start = word.end
+    return [
+        span
+        for span in (*found, Span(start, at.end))
+        if span.start < span.end
+        and not LEXICON["leans_back"].search(text, 0, span.start)
+        and not LEXICON.lists("vague", text[slice(*span)])
+    ]
+
+
+def _whole_phrase(words: list[Token], at: Span) -> list[Token]:
+    """With all of its compound, and all that modifies it: 自然な風景のある映画."""
+    inside = [n for n, word in enumerate(words) if at.start <= word.start < at.end]
+    first, last = inside[0], inside[-1]
+    while first and _is_content(words[first]) and (step := _modifier_before(words[:first])):
+        first -= step
+    while _is_nominal(words[last]) and (after := words[last + 1 : last + 3]):
+        step = 2 if after[0].surface == "の" and len(after) == 2 else 1
+        if not (_is_nominal(after[step - 1]) and _is_content(after[step - 1])):
+            break
+        last += step
+    return words[first : last + 1]
+
+
+def _modifier_before(words: list[Token]) -> int:
+    """How many of the last words belong with the noun that follows them."""
+    *_, before, word = [words[0], *words]
+    if not _is_content(word):
+        links = word.surface in ("の", "な") and before is not word and _is_content(before)
+        return 2 if links else 0
+    if not word.form.startswith("連体形"):
+        return int(_is_nominal(word))
+    verb = len(list(takewhile(_inflects, reversed(words))))
+    rest = words[:-verb]
+    has_complement = len(rest) > 1 and rest[-1].surface in "がのをに" and _is_content(rest[-2])
+    return verb + 2 * has_complement
+
+
+def _inflects(word: Token) -> bool:
+    return word.pos[0] in ("動詞", "形容詞") or word.surface == "て"
+
+
+def _is_nominal(word: Token) -> bool:
+    return word.pos[0] in ("名詞", "接頭辞", "接尾辞")
+
+
+def _is_content(word: Token) -> bool:
+    is_open = _is_nominal(word) or word.pos[0] in ("動詞", "形容詞", "形状詞")
+    return is_open and word.pos[2] != "副詞可能" and not LEXICON.lists("frame", word.surface)
