@@ -164,3 +164,16 @@ async def test_broken_speech_models_are_reported_once_and_the_call_goes_on(monke
         assert [error.source for error in errors] == ["speech", "hearing"]
         assert "private" not in str(errors)
         assert "reply_finished" in await exchange(line, "Good morning.")
+
+
+@virtually
+async def test_what_a_goodbye_brings_up_can_be_answered_before_the_call_ends():
+    async with open_scripted_rig(seconds_a_piece=5) as rig, rig.call("en") as line:
+        await exchange(line, "I love hiking and jazz.")
+        events = await exchange(line, "Goodbye.")
+        assert "confirmation_finished" in events
+        await line.wait(6)
+        assert "candidate_accepted" in await exchange(line, "Yes, save it.")
+        assert not named(line, "goodbye")
+        await line.wait(9)
+        assert named(line, "goodbye")
