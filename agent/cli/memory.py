@@ -1,43 +1,111 @@
 """`oboete memory`: inspect and edit the memory file, whether or not Oboete is running."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 import typer
 
-from agent.cli.options import DbOption, JsonOption, fail, printable
+from agent.cli import options
+from agent.cli.options import DbOption, JsonOption, fail, printable, settings_from
+from agent.cli.running import download_bars
 from agent.cli.store import blocking, finish_erasing, open_store
 from agent.paths import memory_file
 from oboete_memory.export import Format, as_record, export
-from oboete_memory.preferences import OWNER
-from oboete_memory.store import utc_now
+from oboete_memory.kinds import KINDS
+from oboete_memory.preferences import OWNER, Preference, Proposal
+from oboete_memory.reasons import explained
+from oboete_memory.store import Approved, Saved, Unkeepable, utc_now
+from oboete_memory.text import folded
+
+if TYPE_CHECKING:
+    from agent.settings import Settings
+    from oboete_memory.learned.embedder import Embedder
+
+    Key = str
+else:  # Typer then lists them, and refuses any other.
+    Key = Literal[tuple(KINDS)]
 
 app = typer.Typer(help="Inspect and edit the memory file.", no_args_is_help=True)
 
 UserOption = Annotated[str, typer.Option("--user", envvar="OBOETE_USER", help="Whose memory.")]
 
-_SKIPPED = {"already_saved": "already saved", "contradicts_saved": "it contradicts what is saved"}
+ValueArgument = Annotated[str, typer.Argument(help="In your own words. A plan names its day.")]
+
+checking = options.taking({name: options.MODELS[name] for name in ("lang", "models_dir")})
 
 
-@app.command("list")
+@app.command("list", epilog="Example: oboete memory list --kind about_me --search dog")
 @blocking
 async def list_saved(
-    db: DbOption = None, user: UserOption = OWNER, as_json: JsonOption = False
+    kind: Annotated[
+        Key | None, typer.Option(envvar="OBOETE_KIND", case_sensitive=False, help="Only this key.")
+    ] = None,
+    search: Annotated[
+        str, typer.Option(envvar="OBOETE_SEARCH", help="Only what holds all of these words.")
+    ] = "",
+    db: DbOption = None,
+    user: UserOption = OWNER,
+    as_json: JsonOption = False,
 ) -> None:
     """Show what is saved, newest first."""
     async with open_store(db, user) as store:
         saved = (await store.snapshot(user)).saved
+    found = [each for each in saved if kind in (None, each.key) and _mentions(each, search)]
     if as_json:
-        _print_lines([as_record(preference) for preference in saved])
-    elif saved:
-        rows = [(p.id, p.key, _local(p.accepted_at), p.value, p.evidence) for p in saved]
-        _print_table(("id", "key", "saved", "value", "from the words"), rows)
+        _print_lines([as_record(preference) for preference in found])
+    elif found:
+        rows = [
+            (p.id, p.key, _local(p.accepted_at), str(p.day or ""), p.value, p.evidence)
+            for p in found
+        ]
+        _print_table(("id", "key", "saved", "day", "value", "from the words"), rows)
     else:
-        typer.echo("Nothing is saved.")
+        typer.echo(f"Nothing matches, of {len(saved)} saved." if saved else "Nothing is saved.")
+
+
+@app.command(epilog='Example: oboete memory add plan "I have an interview on Tuesday"')
+@checking
+@blocking
+async def add(
+    context: typer.Context,
+    key: Annotated[Key, typer.Argument(case_sensitive=False, help="What kind of thing it is.")],
+    value: ValueArgument,
+    db: DbOption = None,
+    user: UserOption = OWNER,
+    as_json: JsonOption = False,
+) -> None:
+    """Save something. It replaces whatever it contradicts, and says so."""
+    with _refusing_plainly():
+        proposal = _checked(context, key, value)
+        async with open_store(db, user, create=_may_be_new(user)) as store:
+            _print_saved(await store.add(user, proposal), as_json)
+            await finish_erasing(store)
+
+
+@app.command(epilog="Example: oboete memory edit p3f9a1c07b2e4 Katherine")
+@checking
+@blocking
+async def edit(
+    context: typer.Context,
+    id: Annotated[str, typer.Argument(help="From `oboete memory list`.")],
+    value: ValueArgument,
+    db: DbOption = None,
+    user: UserOption = OWNER,
+    as_json: JsonOption = False,
+) -> None:
+    """Change a saved value. The old words are erased, as by `forget`."""
+    async with open_store(db, user) as store:
+        if not (old := (await store.snapshot(user)).preference(id)):
+            _fail_for_id(id)
+        with _refusing_plainly():
+            saved = await store.edit(user, id, _checked(context, old.key, value, old))
+        _print_saved(saved or _fail_for_id(id), as_json)
+        await finish_erasing(store)
 
 
 @app.command(epilog="Example: oboete memory forget p3f9a1c07b2e4")
@@ -58,7 +126,7 @@ async def forget(
     async with open_store(db, user) as store:
         saved = {preference.id: preference for preference in (await store.snapshot(user)).saved}
         if unknown := [id for id in ids or () if id not in saved]:
-            fail(f"no saved preference has the id {unknown[0]!r}. See `oboete memory list`.")
+            _fail_for_id(unknown[0])
         if everything:
             if not yes:
                 typer.confirm(f"Forget everything ({len(saved)} saved)?", abort=True, err=True)
@@ -94,8 +162,10 @@ async def export_saved(
 
 
 @app.command("import", epilog="Example: oboete memory import memory.csv")
+@checking
 @blocking
 async def import_saved(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="An export: JSON, JSON Lines or CSV.")],
     db: DbOption = None,
     user: UserOption = OWNER,
@@ -104,17 +174,23 @@ async def import_saved(
     """Add the preferences of an export. What is already saved stays as it is."""
     from oboete_memory.export_reader import MAX_BYTES, BadExport, read_export
 
+    settings = settings_from(**context.params)
     try:
         with file.open("rb") as content:
-            items = read_export(content.read(MAX_BYTES + 1), utc_now())
+            data = content.read(MAX_BYTES + 1)
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}.")
+    try:
+        items = read_export(data, utc_now(), settings.lang, _sentence_model(settings))
     except BadExport as error:
         fail(printable(f"nothing was imported from {file}: {error}."))
-    # Anyone else is made by `oboete user add`, so an unknown name is a slip.
-    async with open_store(db, user, create=user == OWNER or user.startswith("gateway:")) as store:
-        reasons = await store.import_preferences(user, items)
-    results = [(item.proposal, reason) for item, reason in zip(items, reasons, strict=True)]
+    approved = [item for item in items if isinstance(item, Approved)]
+    async with open_store(db, user, create=_may_be_new(user)) as store:
+        reasons = iter(await store.import_preferences(user, approved))
+    results = [
+        (item.proposal, next(reasons) if isinstance(item, Approved) else "sensitive")
+        for item in items
+    ]
     if as_json:
         _print_lines(
             [
@@ -125,8 +201,8 @@ async def import_saved(
         return
     for item, reason in results:
         if reason:
-            typer.echo(printable(f"Skipped {item.key} = {item.value}: {_SKIPPED[reason]}."))
-    typer.echo(f"Imported {sum(not reason for reason in reasons)} of {len(items)}.")
+            typer.echo(f"Skipped {_named(item)}: {explained(reason)}.")
+    typer.echo(f"Imported {sum(not reason for _, reason in results)} of {len(items)}.")
 
 
 @app.command(epilog="Example: oboete memory backup memory-2026-01-31.sqlite3")
@@ -175,6 +251,70 @@ def path(db: DbOption = None, as_json: JsonOption = False) -> None:
     """Print where the memory file is, or would be."""
     location = str((db or memory_file()).absolute())
     typer.echo(json.dumps({"path": location}) if as_json else location)
+
+
+def _sentence_model(settings: "Settings") -> "Embedder | None":
+    """As in a call, the checks go on without it if it cannot be had."""
+    from agent.models.library import ModelError
+    from agent.voice.engines import EngineLoader
+    from audio.worker import Worker
+
+    try:
+        with Worker() as worker, download_bars() as progress:
+            return EngineLoader(settings, worker).embedder(progress)
+    except ModelError as error:
+        typer.echo(f"oboete: the sensitive check will miss more than usual. {error}", err=True)
+        return None
+
+
+def _checked(
+    context: typer.Context, key: str, value: str, instead_of: Preference | None = None
+) -> Proposal:
+    from oboete_memory.reading import Reading
+    from oboete_memory.typed import checked
+
+    choices = KINDS[key].values
+    if choices and value.strip().lower() not in choices:
+        fail(f"a {key} is one of {', '.join(choices)}.", status=2)
+    settings = settings_from(**context.params)
+    typed = Reading(value, settings.lang, embedder=_sentence_model(settings))
+    return checked(key, typed, instead_of)
+
+
+@contextmanager
+def _refusing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except Unkeepable as error:
+        fail(f"nothing was changed: {explained(error.reason)}.")
+
+
+def _may_be_new(user: str) -> bool:
+    """Anyone else is made by `oboete user add`, so an unknown name is a slip."""
+    return user == OWNER or user.startswith("gateway:")
+
+
+def _fail_for_id(id: str) -> NoReturn:
+    fail(f"no saved preference has the id {id!r}. See `oboete memory list`.")
+
+
+def _print_saved(saved: Saved, as_json: bool) -> None:
+    if as_json:
+        displaced = [as_record(each) for each in saved.displaced]
+        _print_lines([{**as_record(saved.preference), "displaced": displaced}])
+        return
+    typer.echo(f"Saved {_named(saved.preference)}, as {saved.preference.id}.")
+    for each in saved.displaced:
+        typer.echo(f"It replaces {_named(each)}.")
+
+
+def _named(item: Preference | Proposal) -> str:
+    return printable(f"{item.key} = {item.value}{f' ({item.day})' if item.day else ''}")
+
+
+def _mentions(preference: Preference, words: str) -> bool:
+    text = folded(f"{preference.value} {preference.evidence}")
+    return all(word in text for word in folded(words).split())
 
 
 def _local(moment: datetime) -> str:

@@ -4,14 +4,20 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from oboete_memory.export import revived
 from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
+from oboete_memory.extract.sensitive import sensitive_category
+from oboete_memory.kinds import KINDS, MAX_EVIDENCE
+from oboete_memory.lang import Lang
+from oboete_memory.learned.embedder import Embedder
 from oboete_memory.preferences import Proposal
+from oboete_memory.reading import Reading
+from oboete_memory.reasons import explained
 from oboete_memory.store import Approved, Discarded
 
 MAX_BYTES = 2 * 2**20  # some 7,000 preferences, which are written in one transaction
@@ -19,15 +25,7 @@ MAX_BYTES = 2 * 2**20  # some 7,000 preferences, which are written in one transa
 _FIELDS = ("key", "value", "evidence", "accepted_at")
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _CLOCK_ERROR = timedelta(days=1)
-_REASONS = {
-    "sensitive": "it touches a sensitive subject, which is never kept",
-    "unknown_key": f"its key is not one of {', '.join(KINDS)}",
-    "value_not_allowed": f"its value is empty, over {MAX_VALUE} characters, or wrong for its key",
-    "evidence_too_long": f"its evidence is over {MAX_EVIDENCE} characters",
-    "evidence_not_in_transcript": "its evidence is empty",
-    "value_not_in_evidence": "its value does not occur in its evidence",
-    "not_a_topic": "its value reads as markup or an instruction",
-}
+_TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
 _Records = Iterator[tuple[str, object]]  # each with its place in the file
 
@@ -36,8 +34,17 @@ class BadExport(Exception):
     """Says where the file is wrong, and how."""
 
 
-def read_export(data: bytes, now: datetime) -> list[Approved]:
-    """Each preference, checked as any proposal is, and when it was accepted. All, or BadExport."""
+@dataclass(frozen=True)
+class Withheld:
+    """Sensitive by its meaning alone. That is a guess, which must not hold up a whole memory."""
+
+    proposal: Proposal
+
+
+def read_export(
+    data: bytes, now: datetime, lang: Lang, embedder: Embedder | None = None
+) -> list[Approved | Withheld]:
+    """Each preference, checked as any proposal is. All, or BadExport. This blocks."""
     if len(data) > MAX_BYTES:
         raise BadExport(f"it is larger than {MAX_BYTES // 2**20} MB")
     try:
@@ -50,7 +57,7 @@ def read_export(data: bytes, now: datetime) -> list[Approved]:
     items = []
     for place, record in read(text):
         try:
-            items.append(_preference(record, now))
+            items.append(_preference(record, now, lang, embedder))
         except BadExport as error:
             raise BadExport(f"{place}: {error}") from None
     return items
@@ -107,18 +114,27 @@ def _name(field: str) -> str:
     return "_".join(field.lower().split())
 
 
-def _preference(record: object, now: datetime) -> Approved:
+def _preference(
+    record: object, now: datetime, lang: Lang, embedder: Embedder | None
+) -> Approved | Withheld:
     if not isinstance(record, dict):
         raise BadExport("it is not a JSON object")
     fields = {_name(name): content for name, content in record.items()}
     key, value, evidence, accepted_at = (_text(name, fields.get(name)) for name in _FIELDS)
     key = key.strip().lower()
     value = value.lower() if key in KINDS and KINDS[key].choices else value
-    verdict = check(Item(key=key, value=value, evidence=evidence, sensitive=False), evidence)
+    at, day = _moment(accepted_at.strip(), now), _day(fields.get("day"))
+    if len(evidence.strip()) > MAX_EVIDENCE:  # before a model spends minutes on it
+        raise BadExport(explained("evidence_too_long"))
+    item = Item(key=key, value=value, evidence=evidence, sensitive=False)
+    verdict = check(item, Reading(evidence, lang, at.astimezone(), embedder=embedder), day)
     if isinstance(verdict, Discarded):
-        raise BadExport(_REASONS.get(verdict.reason, verdict.reason))
-    proposal = Proposal(verdict.key, verdict.value, evidence.strip())
-    return Approved(proposal, _moment(accepted_at.strip(), now))
+        if verdict.reason == "sensitive" and not sensitive_category(evidence):
+            return Withheld(Proposal(key, value, evidence, day))
+        raise BadExport(explained(verdict.reason))
+    if day and not verdict.day:
+        raise BadExport("it has a day, which only a plan can have")
+    return Approved(verdict, at, _followed_up(fields.get("followed_up")))
 
 
 def _text(name: str, content: object) -> str:
@@ -138,3 +154,19 @@ def _moment(text: str, now: datetime) -> datetime:
     if not _EARLIEST <= moment <= now + _CLOCK_ERROR:
         raise BadExport(f"it can't have been accepted on {moment:%Y-%m-%d}")
     return moment
+
+
+def _day(content: object) -> date | None:
+    """The year comes first, since 1/2/2026 is January to some spreadsheets and not to others."""
+    if content is None or not (text := _text("day", content).strip()):
+        return None
+    try:
+        return datetime.strptime(text.replace("/", "-"), "%Y-%m-%d").date()
+    except ValueError as error:
+        raise BadExport(f"write its day, {text[:40]!r}, as 2026-01-31") from error
+
+
+def _followed_up(content: object) -> bool:
+    if (word := "" if content is None else str(content).strip().lower()) not in _TRUTH:
+        raise BadExport(f"write its followed_up, {word[:40]!r}, as true or false")
+    return _TRUTH[word]

@@ -159,8 +159,7 @@ class Memory:
         self, user: str, preference_id: str, value: str, lang: Lang, zone: tzinfo | None = None
     ) -> Saved | None:
         """The old words are forgotten, and the id stays. None if it is not saved any more."""
-        saved = (await self.snapshot(user)).saved
-        if not (old := next((each for each in saved if each.id == preference_id), None)):
+        if not (old := (await self.snapshot(user)).preference(preference_id)):
             return None
         proposal = await self._check(old.key, value, lang, zone, old)
         return await self._write(user, self._store.edit, user, preference_id, proposal)
@@ -169,8 +168,7 @@ class Memory:
         self, user: str, candidate_id: str, value: str, lang: Lang, zone: tzinfo | None = None
     ) -> Candidate | None:
         """A new pending candidate in the old one's place. None if that is not pending any more."""
-        pending = (await self.snapshot(user)).pending
-        if not (old := next((each for each in pending if each.candidate_id == candidate_id), None)):
+        if not (old := (await self.snapshot(user)).candidate(candidate_id)):
             return None
         proposal = await self._check(old.key, value, lang, zone, old)
         return await self._write(user, self._store.amend, user, candidate_id, proposal)

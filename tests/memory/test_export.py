@@ -1,7 +1,7 @@
 import csv
 import io
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -17,8 +17,9 @@ ITEMS = [
     Proposal("favorite_topic", "'80s pop", "'=) '80s pop is the best"),
     Proposal("favorite_topic", "photography", "I love … and photography"),
     Proposal("response_style", "short", "keep it brief"),
+    Proposal("plan", "I fly on Friday", "I fly on Friday", date(2026, 2, 27)),
 ]
-SAVED = [Preference("p1", i.key, i.value, i.evidence, "c1", NOW) for i in ITEMS]
+SAVED = [Preference("p1", i.key, i.value, i.evidence, "c1", NOW, i.day, bool(i.day)) for i in ITEMS]
 HEADING = "key,value,evidence,accepted_at\n"
 JAZZ = {
     "key": "favorite_topic",
@@ -54,7 +55,7 @@ def test_a_spreadsheet_sees_no_formula(formula):
 def saved_again(**dialect):
     sheet = io.StringIO()
     heading, *rows = csv.reader(io.StringIO(export(SAVED, "csv").decode("utf-8-sig"), newline=""))
-    table = [["My memory"], [name.title() for name in heading], *rows, [""] * 6]
+    table = [["My memory"], [name.title() for name in heading], *rows, [""] * 8]
     csv.writer(sheet, **dialect).writerows([*reversed(row), ""] for row in table)
     return sheet.getvalue().encode()
 
@@ -71,17 +72,24 @@ def saved_again(**dialect):
     ids=["json", "csv", "lines", "semicolons", "tabs"],
 )
 def test_an_export_reads_back_as_it_was(data):
-    assert read_export(data, NOW) == [Approved(item, NOW) for item in ITEMS]
+    assert read_export(data, NOW, "en") == [Approved(item, NOW, bool(item.day)) for item in ITEMS]
 
 
 @pytest.mark.parametrize("data", [export([], "json"), export([], "csv")])
 def test_an_export_of_nothing_reads_back_as_nothing(data):
-    assert read_export(data, NOW) == []
+    assert read_export(data, NOW, "en") == []
+
+
+@pytest.mark.parametrize("day", ["2026/2/1", ""])
+def test_a_plan_is_dated_by_a_spreadsheet_or_by_when_it_was_said(day):
+    data = f"day,followed_up,{HEADING}{day},TRUE,plan,I fly,I fly tomorrow,2026-01-31 09:30"
+    [plan] = read_export(data.encode(), NOW, "en")
+    assert (plan.proposal.day, plan.followed_up) == (date(2026, 2, 1), True)
 
 
 def test_a_row_may_be_typed_by_hand():
     data = f"{HEADING}Response_Style, Short, be brief, 2026-01-31 09:30".encode()
-    assert read_export(data, NOW) == [
+    assert read_export(data, NOW, "en") == [
         Approved(
             Proposal("response_style", "short", "be brief"),
             datetime(2026, 1, 31, 9, 30).astimezone(),
@@ -101,12 +109,17 @@ def test_a_row_may_be_typed_by_hand():
         ({"value": 7}, "not text"),
         ({"evidence": "jazz \ud800"}, "not text"),
         ({"accepted_at": "01/02/2026"}, "01/02/2026"),
+        ({"day": "2026-01-02"}, "only a plan"),
+        ({"key": "plan"}, "no clear day"),
+        ({"key": "plan", "day": "1/2/2026"}, "1/2/2026"),
+        ({"key": "plan", "day": 46000}, "not text"),
+        ({"followed_up": "perhaps"}, "true or false"),
         ({"accepted_at": "9999-01-01"}, "can't have been"),
     ],
 )
 def test_a_bad_item_is_named(change, problem):
     with pytest.raises(BadExport, match=f"^item 2: .*{problem}"):
-        read_export(json.dumps([JAZZ, JAZZ | change]).encode(), NOW)
+        read_export(json.dumps([JAZZ, JAZZ | change]).encode(), NOW, "en")
 
 
 @pytest.mark.parametrize(
@@ -130,4 +143,4 @@ def test_a_bad_item_is_named(change, problem):
 )
 def test_a_bad_file_is_explained(data, problem):
     with pytest.raises(BadExport, match=problem):
-        read_export(data, NOW)
+        read_export(data, NOW, "en")

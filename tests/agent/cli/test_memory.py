@@ -1,12 +1,16 @@
 import asyncio
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from datetime import date, timedelta
 
 import pytest
 from typer.testing import CliRunner
 
 from agent.cli.memory import app
+from agent.models.library import ModelError
 from oboete_memory.preferences import OWNER
 from oboete_memory.store.sqlite import SqliteStore
 from tests.support.stores import on_disk, pend, save
@@ -30,6 +34,15 @@ def run(path):
     )
 
 
+@pytest.fixture(autouse=True)
+def _no_sentence_model(request, monkeypatch):
+    def absent(*_):
+        raise ModelError("It could not be fetched.")
+
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("agent.voice.engines.EngineLoader.embedder", absent)
+
+
 def lines(result):
     assert result.exit_code == 0
     return [json.loads(line) for line in result.stdout.splitlines()]
@@ -48,6 +61,81 @@ async def test_a_listed_id_can_be_forgotten_while_the_file_is_in_use(run, store,
     assert (listed["key"], listed["value"]) == ("favorite_topic", "zebrafinch")
     assert lines(await run("forget", listed["id"], "--json"))[0]["id"] == listed["id"]
     assert b"zebrafinch" not in on_disk(path)
+
+
+async def test_what_is_added_can_be_edited(run, path):
+    added = await run("add", "preferred_name", "Catharine", "--json")
+    assert "miss more than usual" in added.stderr
+    [edited] = lines(await run("edit", lines(added)[0]["id"], "Katherine", "--json"))
+    assert lines(await run("list", "--json")) == [
+        {k: edited[k] for k in edited if k != "displaced"}
+    ]
+    assert edited["value"] == "Katherine" and b"Catharine" not in on_disk(path)
+    result = await run("add", "preferred_name", "Dee")
+    assert "It replaces preferred_name = Katherine." in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["add", "about_me", "I have diabetes"], 1, "sensitive"),
+        (["add", "plan", "I am going sailing"], 1, "no clear day"),
+        (["add", "response_style", "loud"], 2, "short, detailed"),
+        (["add", "pet", "Rex"], 2, "about_me"),
+        (["edit", "p1", "Rex"], 1, "no saved preference"),
+        (["list", "--kind", "pet"], 2, "about_me"),
+    ],
+)
+async def test_what_cannot_be_done_is_explained_and_makes_no_file(
+    run, path, words, status, message
+):
+    result = await run(*words)
+    assert result.exit_code == status and message in result.stderr
+    assert not path.exists()
+
+
+async def test_the_list_is_narrowed_by_kind_and_by_words(run, store):
+    async def listed(*options):
+        return [each["value"] for each in lines(await run("list", "--json", *options))]
+
+    await save(store, "ジャズ piano")
+    await save(store, "I play the piano", "about_me")
+    assert await listed("--kind", "about_me") == ["I play the piano"]
+    assert await listed("--search", "PIANO ｼﾞｬｽﾞ") == ["ジャズ piano"]
+    assert await listed("--kind", "plan", "--search", "piano") == []
+    assert "of 2 saved" in (await run("list", "--search", "%")).stdout
+
+
+async def test_the_list_shows_the_day_of_a_plan(run):
+    await run("add", "plan", "明後日は京都に行く")
+    assert f"  {date.today() + timedelta(days=2)}  明後日" in (await run("list")).stdout
+
+
+@pytest.mark.slow
+async def test_listing_imports_nothing_heavy(store, path):
+    await save(store, "I play the piano", "about_me")
+    code = (  # Typer itself takes pydantic to parse the options, so this goes round it.
+        "import sys, pathlib; sys.modules.update(numpy=None, pydantic=None);"
+        "from agent.cli.memory import list_saved;"
+        "list_saved(search='piano', db=pathlib.Path(sys.argv[1]))"
+    )
+    assert "the piano" in subprocess.check_output([sys.executable, "-c", code, path], text=True)
+
+
+async def test_the_sentence_model_screens_what_is_typed_or_imported(run, tmp_path, monkeypatch):
+    await run("add", "about_me", "I keep bees")
+    await run("add", "about_me", "I can juggle")
+    (file := tmp_path / "export").write_bytes((await run("export")).stdout_bytes)
+    await run("forget", "--all", "--yes")
+    monkeypatch.setattr("agent.voice.engines.EngineLoader.embedder", lambda *_: "bees")
+    monkeypatch.setattr(
+        "oboete_memory.reading.is_sensitive", lambda text, model: bool(model) and model in text
+    )
+    results = lines(await run("import", str(file), "--json"))
+    assert [each["reason"] for each in results] == [None, "sensitive"]
+    [kept] = lines(await run("list", "--json"))
+    for command in (["add", "about_me"], ["edit", kept["id"]]):
+        assert "sensitive" in (await run(*command, "I keep bees")).stderr
 
 
 async def test_an_unknown_id_forgets_nothing(run, store):
@@ -109,12 +197,14 @@ async def test_an_export_can_be_imported_for_another_user(run, store, tmp_path, 
     await store.add_user("guest")
     await save(store, "将棋", evidence="=将棋が好き")
     await save(store, "short", "response_style")
+    [plan] = lines(await run("add", "plan", "I fly tomorrow", "--json"))
+    await store.note_followed_up(OWNER, plan["id"])
     (file := tmp_path / "export").write_bytes((await run("export", *options)).stdout_bytes)
-    assert "Imported 2 of 2" in (await run("import", str(file), "--user", "guest")).stdout
+    assert "Imported 3 of 3" in (await run("import", str(file), "--user", "guest")).stdout
 
     async def kept(user):
         saved = (await store.snapshot(user)).saved
-        return [(p.key, p.value, p.evidence, p.accepted_at) for p in saved]
+        return [(p.key, p.value, p.evidence, p.accepted_at, p.day, p.followed_up) for p in saved]
 
     assert await kept("guest") == await kept(OWNER)
 
