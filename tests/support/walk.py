@@ -22,6 +22,7 @@ async def walk(server, who, ids, **options):
     """Each route's path, status and body, aimed at each of these ids."""
     app = build_app(ServerConfig(), server.service, server.memory)
     body = {"paused": True, "lang": "ja", "type": "offer", "sdp": "v=0"}
+    body |= {"key": "favorite_topic", "value": "kites"}
     answers = []
     for route in app.router.routes():
         if (route.method, route.resource.canonical) in PUBLIC_ROUTES:

@@ -95,6 +95,7 @@ async def test_damaged_bodies_are_refused(server, offer, unhurried):
         ("POST", "/api/prepare", {"lang": "en"}),
         ("POST", "/api/session", {"token": "x"}),
         ("PUT", "/api/memory/paused", {"paused": True}),
+        ("POST", "/api/preferences", {"key": "shoe_size", "value": "nine"}),
     ]
     for method, path, valid in routes * 50:
         response = await server.ask(method, path, data=damage_json(valid, generator))

@@ -8,6 +8,7 @@ from aiohttp import web
 from oboete_memory.lang import LANGUAGES
 from web.auth.access import VISITOR
 from web.config import ServerConfig
+from web.http.memory_views import kind_views
 from web.protocol.api import Offer, PageStatus, Phrases, Prepare, Query
 from web.protocol.call import CallService
 from web.protocol.problems import Refusal, read_body, read_query, reply
@@ -46,6 +47,7 @@ class CallRoutes:
                     accept=LANGUAGES[lang].wording.phrases.accept,
                     reject=LANGUAGES[lang].wording.phrases.reject,
                 ),
+                kinds=kind_views(lang),
                 ice_servers=page_ice_servers(self._config, visitor.user_id),
             )
         )

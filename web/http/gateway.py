@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Protocol
 from urllib.parse import quote
-from zoneinfo import available_timezones
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -22,11 +21,11 @@ from pydantic import BaseModel, ValidationError
 
 from oboete_memory.lang import LANGUAGES, Lang
 from web import limits
+from web.protocol.api import TIME_ZONES
 
 MAX_TEXT = 2000  # characters in the user's message
 REQUESTS = (50, 200)  # a second, and in a burst
 
-_TIME_ZONES = available_timezones()
 _MODELS = {f"oboete-{code}": code for code in LANGUAGES}
 _SPEAKERS = ("user", "assistant")
 _MAX_IDENTIFIER = 128
@@ -189,7 +188,7 @@ def _turn(request: web.Request, body: _Body, default_lang: Lang) -> Request:
         raise Refusal(400, "bad_request", "X-Region is a country's two letters, such as JP or GB.")
     lang = _MODELS.get(body.model, default_lang)
     time_zone = request.headers.get("X-Time-Zone", "").strip() or None
-    if time_zone and time_zone not in _TIME_ZONES:
+    if time_zone and time_zone not in TIME_ZONES:
         raise Refusal(400, "bad_request", "X-Time-Zone is a zone's name, such as Asia/Tokyo.")
     party = Party(user_id, room, task, lang, "GB" if region == "UK" else region or None, time_zone)
     cues = _cues(body.messages)

@@ -1,21 +1,18 @@
-"""The routes by which users see and edit their own memory, in a call or out of one."""
+"""The routes by which users see, approve and forget their own memory, in a call or out of one."""
 
 import asyncio
 from collections import Counter
-from dataclasses import replace
-from datetime import datetime
 
 from aiohttp import web
 
-from oboete_memory.consent.wording import describe
 from oboete_memory.export import MEDIA_TYPES, export
-from oboete_memory.kinds import KINDS
 from oboete_memory.lang import Lang
 from oboete_memory.service import Memory, Snapshot, StoreError
 from web import limits
 from web.auth.access import VISITOR, Visitor
 from web.auth.credentials import Credentials
-from web.protocol.api import MemoryView, Paused, PendingView, Query, SavedView
+from web.http.memory_views import memory_view
+from web.protocol.api import MemoryView, Paused, Query
 from web.protocol.problems import Refusal, read_body, read_query, reply
 from web.races import first_of
 
@@ -47,7 +44,7 @@ class MemoryRoutes:
 
     async def _show(self, request: web.Request) -> web.Response:
         snapshot = await self._memory.snapshot(request[VISITOR].user_id)
-        return reply(_describe(snapshot, self._lang(request), self._memory.now()))
+        return reply(await self._view(snapshot, self._lang(request)))
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
         visitor, lang = request[VISITOR], self._lang(request)
@@ -84,7 +81,7 @@ class MemoryRoutes:
                 if not await self._credentials.user_for(visitor.credential):
                     return
                 if snapshot != shown:
-                    view, shown = _describe(snapshot, lang, self._memory.now()), snapshot
+                    view, shown = await self._view(snapshot, lang), snapshot
                     await response.write(f"data: {view.model_dump_json()}\n\n".encode())
                 while not changed.is_set():
                     try:
@@ -125,6 +122,10 @@ class MemoryRoutes:
         await self._memory.forget_all(request[VISITOR].user_id)
         return web.Response(status=204)
 
+    async def _view(self, snapshot: Snapshot, lang: Lang) -> MemoryView:
+        """Off the event loop, which carries calls: there may be a thousand things to word."""
+        return await asyncio.to_thread(memory_view, snapshot, lang, self._memory.now())
+
     def _lang(self, request: web.Request) -> Lang:
         return read_query(request, Query).lang or self._default_lang
 
@@ -133,35 +134,3 @@ def _done_if(result: object, otherwise: str) -> web.Response:
     if not result:
         raise Refusal("not_found", otherwise)
     return web.Response(status=204)
-
-
-def _describe(snapshot: Snapshot, lang: Lang, now: datetime) -> MemoryView:
-    kept = {(preference.key, preference.value) for preference in snapshot.saved}
-    pending = [
-        PendingView(
-            candidate_id=candidate.candidate_id,
-            key=candidate.key,
-            value=candidate.value,
-            description=describe(candidate, lang),
-            evidence=candidate.evidence,
-            seconds_left=max(0, (candidate.expires_at - now).total_seconds()),
-            displaces=[
-                describe(replace(candidate, value=rival), lang)
-                for rival in KINDS[candidate.key].rivals(candidate.value)
-                if (candidate.key, rival) in kept
-            ],
-        )
-        for candidate in snapshot.pending
-    ]
-    saved = [
-        SavedView(
-            id=preference.id,
-            key=preference.key,
-            value=preference.value,
-            description=describe(preference, lang),
-            evidence=preference.evidence,
-            accepted_at=preference.accepted_at,
-        )
-        for preference in snapshot.saved
-    ]
-    return MemoryView(pending=pending, saved=saved, paused=snapshot.paused)

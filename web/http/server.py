@@ -15,6 +15,7 @@ from web.auth.access import Authenticator
 from web.auth.credentials import Credentials
 from web.config import CannotServe, ServerConfig
 from web.http.call_routes import CallRoutes
+from web.http.editing_routes import EditingRoutes
 from web.http.guard import add_headers, guard, protocol_logger
 from web.http.memory_routes import MemoryRoutes
 from web.protocol.call import CallService
@@ -74,6 +75,7 @@ def build_app(
     )
     app.add_routes(call_routes.routes())
     app.add_routes(memory_routes.routes())
+    app.add_routes(EditingRoutes(memory, config.lang).routes())
     if launch_token:
         app.cleanup_ctx.append(lambda _: credentials.launched())
     app.on_response_prepare.append(add_headers)

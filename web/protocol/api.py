@@ -1,13 +1,16 @@
 """The bodies of the page's HTTP routes. docs/api.md says which route takes and gives which."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from oboete_memory.export import Format
 from oboete_memory.lang import Lang
 from web.protocol.call import Status
+
+TIME_ZONES = available_timezones()
 
 
 class _Request(BaseModel):
@@ -33,6 +36,24 @@ class Offer(_Request):
 
 class Paused(_Request):
     paused: bool
+
+
+class Typed(_Request):
+    """The user's own words for an item. Memory judges them, so that a refusal can say why."""
+
+    value: str
+    lang: Lang | None = None
+    time_zone: str | None = Field(default=None, max_length=64)  # for a plan's date
+    may_displace: list[str] | None = None  # the ids of all that it may erase; None for any
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        """As in a call, a zone that is not known here counts as this machine's."""
+        return ZoneInfo(self.time_zone) if self.time_zone and self.time_zone in TIME_ZONES else None
+
+
+class Addition(Typed):
+    key: str
 
 
 class Query(BaseModel):
@@ -67,18 +88,37 @@ class Phrases(BaseModel):
     reject: list[str]
 
 
+class Choice(BaseModel):
+    value: str
+    description: str
+
+
+class KindView(BaseModel):
+    """What a page needs of a kind of memory, to browse it and to ask for one."""
+
+    key: str
+    choices: list[Choice]  # empty for free text
+    max_length: int
+    only_one: bool
+    is_clause: bool  # a whole clause of the user's, which may have been overheard
+    is_dated: bool
+
+
 class PageStatus(Status):
     user: str
     phrases: Phrases
+    kinds: list[KindView]
     ice_servers: list[IceServer]  # their credentials expire, so ask again before each call
 
 
 class SavedView(BaseModel):
     id: str
+    candidate_id: str  # the one that it came from
     key: str
     value: str
     description: str  # in plain words, in the language asked for
     evidence: str
+    day: date | None  # of a plan
     accepted_at: datetime
 
 
@@ -88,8 +128,13 @@ class PendingView(BaseModel):
     value: str
     description: str
     evidence: str
+    day: date | None
     seconds_left: float  # relative, since the page's clock may be wrong
     displaces: list[str]  # descriptions of what saving it would erase
+
+
+class DisplacementProblem(Problem):
+    displaces: list[SavedView]
 
 
 class MemoryView(BaseModel):

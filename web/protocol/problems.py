@@ -7,7 +7,7 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from web import limits
-from web.protocol.api import Problem
+from web.protocol.api import DisplacementProblem, Problem, SavedView
 
 Reason = Literal[
     "bad_request",
@@ -20,7 +20,15 @@ Reason = Literal[
     "wrong_method",
     "too_slow",
     "other_user",
+    "already_saved",
+    "would_displace",
     "too_large",
+    "empty",
+    "too_long",
+    "not_plain_text",
+    "sensitive",
+    "date_unclear",
+    "wrong_for_kind",
     "too_fast",
     "internal",
     "busy",
@@ -40,7 +48,15 @@ STATUSES: dict[Reason, int] = {
     "wrong_method": 405,
     "too_slow": 408,
     "other_user": 409,
+    "already_saved": 409,
+    "would_displace": 409,
     "too_large": 413,
+    "empty": 422,
+    "too_long": 422,
+    "not_plain_text": 422,
+    "sensitive": 422,
+    "date_unclear": 422,
+    "wrong_for_kind": 422,
     "too_fast": 429,
     "internal": 500,
     "busy": 503,
@@ -59,6 +75,16 @@ class Refusal(Exception):
 
     def response(self) -> web.Response:
         return reply(Problem(reason=self.reason, message=str(self)), STATUSES[self.reason])
+
+
+class WouldDisplace(Refusal):
+    def __init__(self, displaces: list[SavedView]) -> None:
+        super().__init__("would_displace", "That would erase something that is saved.")
+        self._displaces = displaces
+
+    def response(self) -> web.Response:
+        body = DisplacementProblem(reason=self.reason, message=str(self), displaces=self._displaces)
+        return reply(body, STATUSES[self.reason])
 
 
 def reply(body: BaseModel, status: int = 200) -> web.Response:
