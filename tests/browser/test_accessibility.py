@@ -44,6 +44,12 @@ async def test_axe_finds_no_violation_in_any_view(browser, site, locale, scheme,
         await audit(page)
 
         await page.locator("#end").click()
+        await site.propose("I have a beagle", "I have a beagle", "about_me")
+        await page.locator(".edit").click()
+        await page.locator("#add").click()
+        await page.locator("#adding .approve").click()
+        await expect(page.locator(".overheard, [aria-invalid]")).to_have_count(2)
+        await audit(page)
         for dialog in ("settings", "privacy", "models", "forget-all-dialog"):
             await page.locator(f"[data-opens={dialog}]").first.click()
             await audit(page)
@@ -144,6 +150,7 @@ async def test_a_small_screen_and_large_text_break_nothing(tab, site, lang):
     await expect(tab.locator(".line")).to_be_visible()
     await check()
     await tab.locator("#end").click()
+    await tab.locator("#add").click()
     await check()
 
 

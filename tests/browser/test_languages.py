@@ -1,6 +1,8 @@
 import pytest
 
+from oboete_memory.consent.phrases import consent_of
 from oboete_memory.extract.rules.extractor import RuleExtractor
+from oboete_memory.kinds import KINDS
 from oboete_memory.reading import Reading
 from tests.support.browser import button, expect, is_live, profile, says, send
 from tests.support.echo_service import until
@@ -78,6 +80,7 @@ async def test_both_languages_have_every_string(page):
     )
     assert english == japanese
     assert used and set(used) <= set(english)
+    assert {f"/kinds/{key}" for key in KINDS} <= set(english)
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
@@ -87,4 +90,9 @@ async def test_what_the_empty_page_suggests_saying_does_raise_a_card(tab, site, 
     examples = await tab.locator("#blank q").all_text_contents()
     found = [await RuleExtractor().extract(Reading(example, lang)) for example in examples]
     keys = [item.key for extraction in found for item in extraction.items]
-    assert keys == ["favorite_topic", "response_style", "preferred_call_time"]
+    assert keys == ["preferred_name", "favorite_topic", "response_style", "preferred_call_time"]
+
+    await site.propose("I love jazz", "jazz")
+    await expect(tab.locator(".card")).to_be_visible()
+    phrases = await tab.locator(".card .phrases q").all_text_contents()
+    assert [consent_of(phrase, lang) for phrase in phrases] == ["accept", "accept", "reject"]

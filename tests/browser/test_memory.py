@@ -20,7 +20,7 @@ async def test_a_card_shows_all_that_a_decision_needs_and_save_saves_it(page, si
     card = page.locator(".card")
     await expect(card.get_by_role("heading")).to_have_text("You prefer short answers")
     await expect(card.locator("q")).to_have_text(
-        ["keep it short from now on", "save this preference", "don't remember that"]
+        ["keep it short from now on", "save this preference", "yes, save it", "don't remember that"]
     )
     await expect(card).to_contain_text("This would replace “You prefer detailed answers”")
     await expect(page.get_by_role("status")).to_contain_text("You prefer short answers")
@@ -145,7 +145,7 @@ async def test_the_page_states_what_is_kept_and_that_words_stay(page):
     await button(page, "What is kept").click()
     table = page.get_by_role("table").last
     await expect(table.get_by_role("cell")).to_contain_text(
-        ["never on disk or in a log", "after 10 minutes", "Until it is forgotten", "30 days"]
+        ["never on disk", "10 minutes", "Until it is forgotten", "a week after its day", "30 days"]
     )
     await button(page, "Close").click()
 
@@ -162,6 +162,6 @@ async def test_the_page_names_each_host_that_words_go_to(tab, site):
     await tab.goto(site.url)
     await expect(tab.locator("#destination")).to_contain_text("gemini.example and llm.example")
     await button(tab, "Privacy").click()
-    await expect(tab.locator("#chat-route")).to_contain_text("preferences go to gemini.example")
+    await expect(tab.locator("#chat-route")).to_contain_text("saved go to gemini.example")
     await expect(tab.locator("#extractor-route")).to_contain_text("goes to llm.example")
     await expect(tab.get_by_text("On Gemini’s free tier")).to_be_visible()

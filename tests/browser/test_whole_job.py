@@ -178,6 +178,6 @@ async def test_a_preference_is_saved_by_voice_outlives_a_restart_and_is_forgotte
             assert script.question_gist in await caller.say(script.question)
             assert script.topic in await caller.hears("reply")
 
-            await page.locator(".kept", has_text=script.topic).get_by_role("button").click()
+            await page.locator(".kept", has_text=script.topic).locator(".forget").click()
             await expect(page.locator("#blank")).to_be_visible()
             assert saved_rows(db) == []

@@ -32,12 +32,13 @@ async function request(method, url, body, read = (response) => response.text()) 
     // No answer, half of one, or a proxy's.
   }
   if (LOCKOUTS.includes(problem?.reason)) lockout.value = problem.reason;
-  throw new Trouble(problem?.reason ?? "server_gone", { detail: problem?.message });
+  throw new Trouble(problem?.reason ?? "server_gone", { detail: problem?.message, displaces: problem?.displaces });
 }
 
 const json = (response) => response.json();
 const blob = (response) => response.blob();
 const candidate = (id, verb) => address(`candidates/${encodeURIComponent(id)}/${verb}`);
+const preference = (id) => address(`preferences/${encodeURIComponent(id)}`);
 
 export const api = {
   signIn: (token) => request("POST", "/api/session", { token }), // as whoever the link says
@@ -49,7 +50,10 @@ export const api = {
   export: (format) => request("GET", address("memory/export", { format }), null, blob),
   accept: (id) => request("POST", candidate(id, "accept")),
   reject: (id) => request("POST", candidate(id, "reject")),
-  forget: (id) => request("DELETE", address(`preferences/${encodeURIComponent(id)}`)),
+  amend: (id, typed) => request("POST", candidate(id, "amend"), typed, json),
+  add: (typed) => request("POST", address("preferences"), typed, json),
+  edit: (id, typed) => request("PATCH", preference(id), typed, json),
+  forget: (id) => request("DELETE", preference(id)),
   forgetAll: () => request("DELETE", address("preferences")),
   setPaused: (paused) => request("PUT", address("memory/paused"), { paused }),
   memoryStream: (lang) => new EventSource(address("memory/stream", { lang })),

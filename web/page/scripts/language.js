@@ -14,6 +14,8 @@ export const language = new Cell(wanted.find((code) => LANGUAGES.includes(code))
 
 export const strings = (code = language.value) => STRINGS[code];
 
+export const kindName = (key) => strings().kinds[key] ?? key;
+
 export const nextLanguage = () =>
   LANGUAGES[(LANGUAGES.indexOf(language.value) + 1) % LANGUAGES.length];
 

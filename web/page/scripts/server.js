@@ -12,6 +12,8 @@ const OUTAGES = ["server_gone", "memory_failed"];
 export const status = new Cell(null);
 export const memory = new Cell(null);
 
+export const kindOf = (key) => status.value?.kinds.find((kind) => kind.key === key);
+
 export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
 /** What the server has found wrong with the settings of a remote model. */

@@ -7,10 +7,13 @@ import { strings } from "./language.js";
 const ALIASES = { store: "memory_failed", closing: "server_gone" };
 
 export class Trouble extends Error {
-  /** `detail` is the server's own sentence, or a name; `remedy` is what the notice's button does. */
-  constructor(reason, { detail = "", remedy = null } = {}) {
+  /**
+   * `detail` is the server's own sentence, or a name; `remedy` is what the notice's button does;
+   * `displaces` is the saved items that a refused save would have erased.
+   */
+  constructor(reason, { detail = "", remedy = null, displaces = null } = {}) {
     super(reason);
-    Object.assign(this, { reason: ALIASES[reason] ?? reason, detail, remedy });
+    Object.assign(this, { reason: ALIASES[reason] ?? reason, detail, remedy, displaces });
   }
 
   get wording() {

@@ -5,16 +5,21 @@ import * as call from "../call/call.js";
 import { watch } from "../cell.js";
 import { $, announce, build, fill, onSingleClick, reconcile } from "../dom.js";
 import { strings } from "../language.js";
-import { memory, status } from "../server.js";
+import { kindOf, memory, status } from "../server.js";
 import { report } from "../troubles.js";
+import { editors, openEditor } from "./editor.js";
 
 const LIFETIME_S = 600;
 
 const list = $("#pending");
 const key = (candidate) => candidate.candidate_id;
+const held = (card) => editors.value.has(card);
 
-function create({ candidate_id }) {
+function create(candidate) {
+  const { candidate_id } = candidate;
   const card = build("card");
+  // A fact or a plan asks nothing until it is read out, as one that the user asked for soon is.
+  card.classList.toggle("overheard", kindOf(candidate.key).is_clause);
   $("h3", card).id = `candidate-${candidate_id}`;
   for (const button of card.querySelectorAll("button")) {
     button.setAttribute("aria-describedby", $("h3", card).id);
@@ -25,6 +30,7 @@ function create({ candidate_id }) {
   };
   onSingleClick($(".approve", card), decide(api.accept, "wasSaved"));
   onSingleClick($(".reject", card), decide(api.reject, "wasDropped"));
+  onSingleClick($(".correct", card), () => openEditor(card, $(".correct", card), candidate));
   onSingleClick($(".read", card), async () => {
     if (await call.connect()) call.send({ type: "read", candidate_id });
   });
@@ -38,6 +44,7 @@ function update(card, { description, evidence, displaces, seconds_left }) {
   const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   card.style.setProperty("--left", left / LIFETIME_S);
   fill(card, {
+    ".ask": card.matches(".overheard") ? strings().overheard : strings().ask,
     ".description": description,
     ".evidence": evidence,
     ".displaces": displaces.length ? strings().displaces(displaces) : "",
@@ -49,21 +56,32 @@ function update(card, { description, evidence, displaces, seconds_left }) {
 
 // Oldest first, so that a new card never slides under a finger that is about to press Save.
 function draw() {
+  // Saving a correction makes a new candidate for a moment, which needs no card.
+  if ([...list.children].some((card) => editors.value.get(card)?.saving)) return;
   const pending = (status.value && memory.value?.pending) ?? [];
-  const newest = reconcile(list, pending, { key, create, update }).at(-1);
+  const added = reconcile(list, pending, { key, create, update, held });
+  const newest = added.findLast((card) => !card.matches(".overheard"));
   if (!newest) return;
   announce(strings().proposed($("h3", newest).textContent));
-  // On a phone the memory is below the fold.
-  requestAnimationFrame(() => newest.scrollIntoView({ block: "nearest" }));
+  reveal(newest);
+}
+
+/** On a phone the memory is below the fold. The page stays still for someone typing in it. */
+function reveal(card) {
+  if (document.activeElement.closest(".editor, #finder")) return;
+  requestAnimationFrame(() => card.scrollIntoView({ block: "nearest" }));
 }
 
 function markReading(candidateId) {
   for (const card of list.children) {
     card.classList.toggle("reading", card.dataset.key === candidateId);
+    if (!card.matches(".reading.overheard")) continue;
+    card.classList.remove("overheard"); // it is a question now
+    reveal(card);
   }
 }
 
-watch([memory, status], draw);
+watch([memory, status, editors], draw);
 setInterval(draw, 1000);
 call.event.onChange(({ event, candidate_id }) => {
   if (event === "confirmation_started") markReading(candidate_id);

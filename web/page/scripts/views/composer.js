@@ -2,10 +2,9 @@
 
 import { lockout } from "../api.js";
 import * as call from "../call/call.js";
-import { $ } from "../dom.js";
+import { $, isConverting } from "../dom.js";
 import { report, resolve, Trouble } from "../troubles.js";
 
-const IME_KEY_CODE = 229; // Safari ends the composition first, and leaves only this sign of it
 const PATIENCE_MS = 8000;
 
 const form = $("#composer");
@@ -16,8 +15,7 @@ let waiting = null; // a timer, while that may still be on its way
 let draft = ""; // kept out of sight while the window is locked out
 
 input.addEventListener("keydown", (event) => {
-  const converting = event.isComposing || event.keyCode === IME_KEY_CODE;
-  if (event.key === "Enter" && converting) event.preventDefault();
+  if (event.key === "Enter" && isConverting(event)) event.preventDefault();
 });
 
 form.addEventListener("submit", async (event) => {

@@ -32,7 +32,7 @@ function releaseAll() {
 /** The space bar talks even from another button, which Enter still presses. */
 function isTalkKey({ key, target }) {
   if (!pushToTalk.value || state.value === "idle") return false;
-  return key === " " ? !target.closest("input, dialog") : key === "Enter" && target === button;
+  return key === " " ? !target.closest("input, select, .editor, dialog") : key === "Enter" && target === button;
 }
 
 button.addEventListener("pointerdown", ({ button: which, ctrlKey, pointerId }) => {
