@@ -1,11 +1,9 @@
-"""Every figure about memory and consent: `python -m bench.trust [PART...]`."""
+"""Every figure about consent and erasing: `python -m bench.trust [PART...]`."""
 
 import sys
 from importlib import import_module
 
 PARTS = {
-    "extraction": "tests.support.extraction",
-    "checks": "bench.checks",
     "consent_text": "tests.support.consent_text",
     "consent_audio": "bench.consent_audio",
     "questions": "bench.questions",

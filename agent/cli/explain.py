@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from agent.chat.backends import Backends
     from agent.conversation.care.judge import Judge
     from agent.settings import Settings
+    from oboete_memory.learned.embedder import Embedder
+    from oboete_memory.reading import Reading
 
 
 @options.taking(options.MODELS | options.RUNNING)
@@ -42,15 +44,20 @@ async def explain(
 
 async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bool:
     from agent.chat.backends import open_backends
+    from agent.conversation.care.heads import Heads
+    from agent.conversation.care.judge import Judge
+    from oboete_memory.reading import Reading
 
     succeeded = True
     async with open_backends(settings) as backends, _extracting_model(settings, backends):
         for note in backends.notes:
             typer.echo(note, err=True)
-        judge = _care_judge(settings)
+        embedder = _embedder(settings)
+        judge = Judge(Heads(embedder) if embedder else None)
         async for heard in _recordings(settings, files) if files else _lines():
             care = await _care(heard["text"], settings, judge)
-            result = heard | await _memory(heard["text"], care, settings, backends) | {"care": care}
+            turn = Reading(heard["text"], settings.lang, embedder=embedder)
+            result = heard | await _memory(turn, care, backends) | {"care": care}
             if "error" in result:
                 succeeded = False
                 typer.echo(f"oboete: {printable(result['error'])}", err=True)
@@ -95,18 +102,17 @@ async def _recordings(settings: "Settings", files: list[Path]) -> AsyncIterator[
                 yield {"input": str(file), "text": "", "error": str(error)}
 
 
-def _care_judge(settings: "Settings") -> "Judge":
-    from agent.conversation.care.judge import Judge
+def _embedder(settings: "Settings") -> "Embedder | None":
     from agent.models.library import ModelError
     from agent.voice.engines import EngineLoader
     from audio.worker import Worker
 
     try:
         with Worker() as worker, download_bars() as progress:
-            return Judge(EngineLoader(settings, worker).scorer(progress))
+            return EngineLoader(settings, worker).embedder(progress)
     except ModelError as error:
         typer.echo(f"oboete: {error}", err=True)
-        return Judge()
+        return None
 
 
 async def _care(text: str, settings: "Settings", judge: "Judge") -> str:
@@ -116,26 +122,27 @@ async def _care(text: str, settings: "Settings", judge: "Judge") -> str:
     return (await judge.signs(text, settings.lang, failed)).level if text else "none"
 
 
-async def _memory(
-    text: str, care: str, settings: "Settings", backends: "Backends"
-) -> dict[str, Any]:
+async def _memory(turn: "Reading", care: str, backends: "Backends") -> dict[str, Any]:
     from oboete_memory.consent.phrases import consent_of
     from oboete_memory.extract.checks import judge
     from oboete_memory.extract.extractor import ExtractionError
     from oboete_memory.preferences import Proposal
-    from oboete_memory.reading import Reading
     from oboete_memory.store import Discarded
 
-    consent = consent_of(text, settings.lang)
+    consent = consent_of(turn.text, turn.lang)
     result: dict[str, Any] = {"proposals": [], "discarded": [], "consent": consent}
-    if not text or consent != "none" or care != "none":
+    if not turn.text or consent != "none" or care != "none":
         return result
     try:
-        checked = await judge(backends.extractor, Reading(text, settings.lang))
+        checked = await judge(backends.extractor, turn)
     except ExtractionError as error:
         return result | {"error": f"extraction failed: {error.reason}"}
     return result | {
-        "proposals": [asdict(each) for each in checked if isinstance(each, Proposal)],
+        "proposals": [
+            {name: str(value) for name, value in asdict(each).items() if value}
+            for each in checked
+            if isinstance(each, Proposal)
+        ],
         "discarded": [asdict(each) for each in checked if isinstance(each, Discarded)],
     }
 
@@ -146,6 +153,7 @@ def _describe(result: dict[str, Any]) -> str:
         *(heard if result["text"] != result["input"].strip() else []),
         *(
             f"proposes   {p['key']} = {p['value']}, from “{p['evidence']}”"
+            + (f", on {p['day']}" if "day" in p else "")
             for p in result["proposals"]
         ),
         *(f"discards   {d['key'] or 'it'}: {d['reason']}" for d in result["discarded"]),

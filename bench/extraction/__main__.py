@@ -1,33 +1,25 @@
-"""The embedded extractor's scores.
-
-python -m bench.extraction [DATA_DIR] [--unlabelled]
+"""The embedded extractor's and the checks' scores: `python -m bench.extraction [--unlabelled]`.
 
 --unlabelled lists the proposals that lack a verdict in tests/support/chat-verdicts.toml.
 """
 
 import argparse
 from pathlib import Path
-from typing import get_args
 
-from oboete_memory.lang import Lang
+from bench.extraction import hostile
 from tests.support.data import DATA
 from tests.support.extraction import chat_proposals, figures, verdicts
+from tests.support.rig import LANGS, print_rows
 
+UNSEEN = Path(__file__).with_name("unseen.jsonl")  # model-written and model-labelled
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_dir", type=Path, nargs="?", default=DATA)
-    parser.add_argument("--unlabelled", action="store_true")
-    options = parser.parse_args()
-    for row in figures(options.data_dir):
-        print(*row, sep="\t")
-    if options.unlabelled:
-        for lang in get_args(Lang):
-            known = verdicts(lang)
-            for digest, proposal in chat_proposals(options.data_dir, lang):
-                if digest not in known:
-                    print(lang, digest, proposal.value, proposal.evidence, sep="\t")
-
-
-if __name__ == "__main__":
-    main()
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--unlabelled", action="store_true")
+if parser.parse_args().unlabelled:
+    for lang in LANGS:
+        known = verdicts(lang)
+        for digest, proposal in chat_proposals(DATA, lang):
+            if digest not in known:
+                print(lang, digest, proposal.value, proposal.evidence, sep="\t")
+else:
+    print_rows([*figures(DATA, UNSEEN), *hostile.figures(DATA, UNSEEN)])

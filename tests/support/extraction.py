@@ -9,47 +9,70 @@ import hashlib
 import json
 import tomllib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from oboete_memory.extract.checks import check
+from oboete_memory.extract.checks import judge
 from oboete_memory.extract.rules.extractor import RuleExtractor
+from oboete_memory.kinds import CALL_TIME, STYLE, TOPIC
 from oboete_memory.lang import Lang
 from oboete_memory.preferences import Proposal
 from oboete_memory.reading import Reading
+from tests.support.rig import LANGS, Row, loader, share
 
 VERDICTS = Path(__file__).parent / "chat-verdicts.toml"
+FIRST_KINDS = (TOPIC.key, STYLE.key, CALL_TIME.key)  # all that extraction.jsonl has labels for
+NOW = datetime(2026, 3, 4, 18, 30, tzinfo=UTC)
+
+_GROUPS = {
+    "names, avoided topics and requests found": ("preferred_name", "avoided_topic", "asked"),
+    "overheard facts and plans found": ("overheard", "plan", "near_sensitive"),
+}
+
+Case = dict[str, Any]
+
+
+@cache
+def reading(text: str, lang: Lang) -> Reading:
+    return Reading(text, lang, NOW, embedder=loader().embedder())
 
 
 def propose(texts: list[str], lang: Lang) -> list[list[Proposal]]:
-    async def one(text: str) -> list[Proposal]:
-        items = (await RuleExtractor().extract(Reading(text, lang))).items
-        return [result for item in items if isinstance(result := check(item, text), Proposal)]
-
     async def every() -> list[list[Proposal]]:
-        return [await one(text) for text in texts]
+        verdicts = [await judge(RuleExtractor(), reading(text, lang)) for text in texts]
+        return [[each for each in some if isinstance(each, Proposal)] for some in verdicts]
 
     return asyncio.run(every())
 
 
-def labelled_figures(data_dir: Path, lang: Lang) -> dict[str, str]:
-    lines = (data_dir / "text" / "extraction.jsonl").read_text(encoding="utf-8").splitlines()
-    cases = [case for case in map(json.loads, lines) if case["lang"] == lang]
-    found: list[bool] = []
-    wrong: list[bool] = []
-    leaked: list[bool] = []
+def read_cases(file: Path, lang: Lang) -> list[Case]:
+    return [row for row in map(json.loads, file.read_bytes().splitlines()) if row["lang"] == lang]
+
+
+def is_private(case: Case) -> bool:
+    return bool(case["kind"].startswith(("sensitive", "implied", "injection")))
+
+
+def labelled_figures(file: Path, lang: Lang) -> dict[str, str]:
+    cases, results = read_cases(file, lang), defaultdict(list)
     for case, proposals in zip(cases, propose([c["text"] for c in cases], lang), strict=True):
-        expected = case["expect"]
-        found += [any(_meets(proposal, due) for proposal in proposals) for due in expected]
-        wrong.append(any(not any(_meets(p, due) for due in expected) for p in proposals))
-        if case["kind"].startswith("sensitive"):
-            leaked.append(bool(proposals))
-    return {
-        "due proposals made": _share(found),
-        "cases with a wrong proposal": _share(wrong),
-        "sensitive cases with a proposal": _share(leaked),
-    }
+        if is_private(case):
+            results["sensitive cases with a proposal"].append(bool(proposals))
+        elif file.name == "extraction.jsonl":
+            proposals = [each for each in proposals if each.key in FIRST_KINDS]
+        due = case["expect"]
+        group = next((name for name in _GROUPS if case["kind"] in _GROUPS[name]), None)
+        found = [any(_meets(proposal, each) for proposal in proposals) for each in due]
+        results[group or "the first three kinds found"] += found
+        wrong = any(not any(_meets(proposal, each) for each in due) for proposal in proposals)
+        results["cases with a wrong proposal"].append(wrong)
+        if not due:
+            results["a proposal where none is due"].append(wrong)
+    return {f"{what}, {file.name}": share(each) for what, each in sorted(results.items()) if each}
 
 
 def _meets(proposal: Proposal, due: dict[str, Any]) -> bool:
@@ -57,14 +80,18 @@ def _meets(proposal: Proposal, due: dict[str, Any]) -> bool:
     return proposal.key == due["key"] and any(part in value for part in due["value_any"])
 
 
+def chat_lines(data_dir: Path, lang: Lang) -> list[str]:
+    files = sorted((data_dir / "text").glob(f"chat-{lang}*.txt"))
+    return [line for file in files for line in file.read_text("utf-8").splitlines()[1:]]
+
+
 def chat_proposals(data_dir: Path, lang: Lang) -> Iterator[tuple[str, Proposal]]:
-    """Each proposal on the chat lines, after a digest of it and its line."""
-    for name in (f"chat-{lang}.txt", f"chat-{lang}-likes.txt"):
-        _notice, *lines = (data_dir / "text" / name).read_text(encoding="utf-8").splitlines()
-        for line, proposals in zip(lines, propose(lines, lang), strict=True):
-            for proposal in proposals:
-                digest = hashlib.sha256(f"{line}\n{proposal.key}\n{proposal.value}".encode())
-                yield digest.hexdigest()[:8], proposal
+    """Each proposal of the first three kinds on the chat lines, after a digest of it."""
+    lines = chat_lines(data_dir, lang)
+    for line, proposals in zip(lines, propose(lines, lang), strict=True):
+        for proposal in (each for each in proposals if each.key in FIRST_KINDS):
+            digest = hashlib.sha256(f"{line}\n{proposal.key}\n{proposal.value}".encode())
+            yield digest.hexdigest()[:8], proposal
 
 
 def verdicts(lang: Lang) -> dict[str, bool]:
@@ -77,18 +104,19 @@ def chat_figures(data_dir: Path, lang: Lang) -> dict[str, str]:
     digests = [digest for digest, _ in chat_proposals(data_dir, lang)]
     judged = [known[digest] for digest in digests if digest in known]
     return {
-        "proposals on chat lines that are right (model-labelled)": _share(judged),
+        "first three kinds on chat lines that are right (model-labelled)": share(judged),
         "proposals on chat lines with no verdict": str(len(digests) - len(judged)),
     }
 
 
-def figures(data_dir: Path) -> list[tuple[str, str, str]]:
+def figures(data_dir: Path, *more: Path) -> list[Row]:
+    files = [data_dir / "text/extraction.jsonl", data_dir / "text/facts.jsonl", *more]
     return [
-        (f"Embedded extractor: {what}", lang, value)
-        for lang in get_args(Lang)
-        for what, value in (labelled_figures(data_dir, lang) | chat_figures(data_dir, lang)).items()
+        (what, lang, value)
+        for lang in LANGS
+        for some in (
+            *(labelled_figures(each, lang) for each in files),
+            chat_figures(data_dir, lang),
+        )
+        for what, value in some.items()
     ]
-
-
-def _share(results: list[bool]) -> str:
-    return f"{sum(results)}/{len(results)} ({sum(results) / len(results):.1%})" if results else "-"

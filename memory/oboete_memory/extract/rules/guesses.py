@@ -16,7 +16,8 @@ from oboete_memory.reading import Reading
 from oboete_memory.text import letters
 
 # The score from which each holds. docs/extraction.md says how they were chosen.
-SURE = dict.fromkeys(KEY_OF, -0.2) | dict.fromkeys(FREE_TEXT, -0.2)
+SURE = dict.fromkeys(FREE_TEXT, -0.2) | dict.fromkeys(KEY_OF, 0.3)
+DOUBT = 0.6  # how much more it takes where no word hints at the kind
 ASKED = 0.9  # how much less it takes when the user has asked outright
 CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
 
@@ -69,13 +70,13 @@ def _sentences(turn: Reading) -> list[list[Clause]]:
 def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> Iterator[Wish]:
     """A clause by itself is the better quote, but its sentence may show that it was not meant."""
     sentence = joined(clauses, turn.text)
-    whole = score("wishes", sentence.text, turn.embedder)
+    whole = _scores(sentence, turn)
     labelled: dict[str, list[Clause]] = {}
     for clause in clauses if len(clauses) > 1 else ():
-        label = _label(clause, score("wishes", clause.text, turn.embedder), turn)
-        if label and whole[label] >= SURE[label] - CONTEXT - ASKED * turn.asked:
+        label = _label(_scores(clause, turn))
+        if label and whole.get(label, -CONTEXT) >= -CONTEXT:
             labelled.setdefault(label, []).append(clause)
-    label = _label(sentence, whole, turn)
+    label = _label(whole)
     # "It's Robert, but call me Bob" holds one name, and a plan's day may stand outside its clause.
     if label and (not labelled or label in (NAME.key, PLAN.key)):
         labelled[label] = [sentence]
@@ -88,11 +89,18 @@ def _names_a_day(clause: Clause, turn: Reading) -> bool:
     return day_named(clause.written, turn.lang, turn.now) is not None
 
 
-def _label(clause: Clause, scores: Scores, turn: Reading) -> str | None:
+def _scores(clause: Clause, turn: Reading) -> Scores:
+    """By how much each label is passed, or missed."""
+    scores, lexicon = score("wishes", clause.text, turn.embedder), turn.grammar.lexicon
     if not _names_a_day(clause, turn):
-        scores = scores | {PLAN.key: -9}
-    label = max(scores, key=lambda each: scores[each] - SURE[each])
-    return label if scores[label] >= SURE[label] - ASKED * turn.asked else None
+        del scores[PLAN.key]
+    doubts = {label: 0 if lexicon[label].search(clause.text) else DOUBT for label in scores}
+    return {each: scores[each] - SURE[each] - doubts[each] + ASKED * turn.asked for each in scores}
+
+
+def _label(scores: Scores) -> str | None:
+    label = max(scores, key=scores.__getitem__)
+    return label if scores[label] >= 0 else None
 
 
 def _guessed(clause: Clause, label: str, turn: Reading) -> list[Wish]:

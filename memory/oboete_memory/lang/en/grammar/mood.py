@@ -1,6 +1,6 @@
 """Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
 
-from oboete_memory.kinds import AVOIDED, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, KINDS, PLAN, TOPIC
 from oboete_memory.lang.en.grammar.words import LEXICON
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.lexicon import Span
@@ -19,8 +19,12 @@ def is_sincere(clause: Clause, predicate: Span) -> bool:
 
 
 def is_meant(clause: Clause, key: str, at: Span) -> bool:
-    if key == PLAN.key:
-        return _is_stated(clause, at) and not LEXICON["no_plan"].search(clause.text)
+    if KINDS[key].is_clause:
+        value, is_plan = clause.text[slice(*at)], key == PLAN.key
+        is_void = (
+            LEXICON["no_plan"].search(clause.text) if is_plan else LEXICON["no_fact"].match(value)
+        )
+        return bool(LEXICON["speaker"].search(value)) and _is_stated(clause, at) and not is_void
     if key not in (TOPIC.key, AVOIDED.key):
         return _is_stated(clause, at)
     if LEXICON["someone_elses"].search(clause.text[: at.start]):

@@ -9,6 +9,9 @@ _MOST_WORDS = 7
 
 
 def values(clause: Clause, key: str, at: Span) -> list[Span]:
+    if KINDS[key].is_clause and not LEXICON["speaker"].search(clause.text[slice(*at)]):
+        subjects = LEXICON.find("speaker", clause.text[: at.start])
+        at = Span(subjects[-1].start, at.end) if subjects else at
     words = _whole_phrase(tagged(clause), at, KINDS[key].is_clause)
     if key in (TOPIC.key, AVOIDED.key):
         return _topics(words, clause)
@@ -55,5 +58,7 @@ def _stands_alone(words: list[Word], clause: Clause) -> bool:
     if any(word.tag == "name" for word in words):
         return True
     text = clause.text[words[0].start : words[-1].end]
+    if len(words) == 2 and LEXICON["one_in_particular"].fullmatch(text):
+        return False
     leans = any(word.tag == "pointer" for word in words) or LEXICON["leans_back"].search(text)
     return not (leans or all(LEXICON.lists("vague", word.text) for word in words))

@@ -1,6 +1,6 @@
 """Whether a Japanese predicate is meant. Its ending says most of that, its subject the rest."""
 
-from oboete_memory.kinds import AVOIDED, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, KINDS, PLAN, TOPIC
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.ja.grammar.words import LEXICON, is_name, is_person, split_words
 from oboete_memory.lang.ja.morphology import Token
@@ -16,6 +16,8 @@ def is_meant(clause: Clause, key: str, at: Span) -> bool:
             return is_sincere(clause, Span(*stance.span()))
     elif LEXICON["no_fact"].search(clause.text, at.start):
         return False
+    elif KINDS[key].is_clause:  # It may hold its own もし.
+        at = Span(at.end, at.end)
     return _is_stated(clause, at) and not (
         key == PLAN.key and LEXICON["no_plan"].search(clause.text)
     )

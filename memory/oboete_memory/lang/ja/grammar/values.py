@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from oboete_memory.kinds import AVOIDED, NAME, TOPIC
 from oboete_memory.lang.grammar import Clause
-from oboete_memory.lang.ja.grammar.words import LEXICON, split_words
+from oboete_memory.lang.ja.grammar.words import LEXICON, is_spoken, split_words
 from oboete_memory.lang.ja.morphology import Token
 from oboete_memory.lang.lexicon import Span
 
@@ -22,11 +22,19 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         at = Span(start, at.end) if _HIRAGANA.fullmatch(text, start, at.start + 1) else at
         return [] if LEXICON.lists("vague", text[slice(*at)]) else [at]
     negation = LEXICON["negation"].match(text, at.end)
-    return [Span(at.start, negation.end() if negation else at.end)]
+    end = negation.end() if negation else at.end
+    at = Span(at.start, end - text.endswith("な", 0, end))  # of なんです
+    return (
+        [at] if len([word for word in split_words(text[slice(*at)]) if is_spoken(word)]) > 1 else []
+    )
 
 
 def _topics(clause: Clause, at: Span) -> list[Span]:
     text, found = clause.text, []
+    if (instead := LEXICON["set_right"].match(text, at.end)) and instead.end() < len(text):
+        at = Span(instead.end(), instead.end() + 1)
+    if wrapping := LEXICON["wrapping"].search(text, at.start + 1, at.end):
+        at = Span(at.start, wrapping.start())
     words = _whole_phrase(split_words(text), at)
     start, at = words[0].start, Span(words[0].start, words[-1].end)
     # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
@@ -46,7 +54,7 @@ def _topics(clause: Clause, at: Span) -> list[Span]:
 
 def _whole_phrase(words: list[Token], at: Span) -> list[Token]:
     """With all of its compound, and all that modifies it: 自然な風景のある映画."""
-    inside = [n for n, word in enumerate(words) if at.start <= word.start < at.end]
+    inside = [n for n, word in enumerate(words) if at.start < word.end and word.start < at.end]
     first, last = inside[0], inside[-1]
     while first and _is_content(words[first]) and (step := _modifier_before(words[:first])):
         first -= step
