@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ KEYS = {
     **{"plan": PLAN.key, "fact": FACT.key, "asked": FACT.key},
 }
 _MARKS = re.compile(r"[][]")
+_VALUE = re.compile(r"\[(.*?)\]")
 _NO_WISH = "no_wish"  # It is no taste and no choice. It may be of another kind.
 _PASSES, _STEP, _SWAPPED, _HIDDEN = 16, 0.06, 0.7, 0.2
 
@@ -68,6 +70,9 @@ def fit_heads(embedder: Embedder | None) -> None:
     fit_head(file, wishes, [[each] for each in questions], embedder, 1, unknown)
     harmless = [case for case in wishes if case[0] != _NO_WISH][::2]
     sensitive = [case for lang in LANGUAGES for case in cases("sensitive", lang)]
+    # What is typed on the page is a bare value.
+    values = (_VALUE.findall(text) for lang in LANGUAGES for _, text in cases("wishes", lang))
+    harmless += [("none", value) for value in sorted(set(chain(*values)))[::2]]
     file = file_of("sensitive", bool(embedder))
     fit_head(file, sensitive + harmless, [["stated", "implied"]], embedder, 1)
 

@@ -89,7 +89,7 @@ _KEYS = "\n".join(map(_explained, KINDS.values()))
 
 # Some servers enforce the schema without showing it to the model, so it is spelled out here.
 INSTRUCTION = f"""\
-You find what is worth remembering in one thing that a person said to a voice companion. The person \
+You find what is worth keeping in one thing that a person said to a voice companion. The person \
 will be asked about each, and a needless question costs more than a missed one.
 
 The message is a JSON object. Its "transcript" comes from speech recognition, so its punctuation \

@@ -13,9 +13,10 @@ from oboete_memory.learned.heads import score
 from oboete_memory.text import folded
 
 # The head's score from which a text is sensitive. docs/extraction.md says how they were chosen.
-IMPLIED, WITH_A_LISTED_WORD = 0.0, -0.8
+IMPLIED, WITH_A_LISTED_WORD, BY_LETTERS = 0.0, -0.8, 0.3
 
 _SECRETS = ("contact", "address", "credentials")  # These have a form, and no head overrules it.
+_BARE = 15  # bytes, which leave no room for anything to clear a listed word
 _WINDOW = 240  # bytes; in a longer text, one remark is lost
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
 _PUNCTUATION = _DASHES | {ord("’"): "'"}
@@ -27,9 +28,9 @@ def is_sensitive(text: str, embedder: Embedder | None, wary_by: float = 0) -> bo
     starts = range(0, max(1, len(data) - _WINDOW // 2), _WINDOW // 2)
     parts = [data[at : at + _WINDOW].decode(errors="ignore") for at in starts]
     category = sensitive_category(text)
-    if category and (category in _SECRETS or not embedder):
+    if category and (category in _SECRETS or len(data) <= _BARE or not embedder):
         return True
-    least = (WITH_A_LISTED_WORD if category else IMPLIED) - wary_by
+    least = (WITH_A_LISTED_WORD if category else IMPLIED if embedder else BY_LETTERS) - wary_by
     return any(score("sensitive", part, embedder)["sensitive"] >= least for part in parts)
 
 

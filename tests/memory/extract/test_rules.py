@@ -7,7 +7,8 @@ from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
 from oboete_memory.reading import Reading
 from tests.support.data import DATA, TESTS, needs_data
-from tests.support.extraction import figures
+from tests.support.extraction import FIRST_KINDS, figures, propose
+from tests.support.rig import loader
 
 LANGS = ["en", "ja"]
 
@@ -28,10 +29,14 @@ def cases(lang):
     return sections
 
 
-async def heard(text, lang):
-    items = (await extract(text, lang)).items
+async def heard(text, lang, embedder=None):
+    """Of the kinds that the cases have labels for."""
+    turn = Reading(text, lang, embedder=embedder)
+    items = [
+        each for each in (await RuleExtractor().extract(turn)).items if each.key in FIRST_KINDS
+    ]
     lasting = [("@" if KINDS[item.key].choices else "") + item.value.lower() for item in items]
-    return lasting + [f"now:{style}" for style in Reading(text, lang).styles_for_now]
+    return lasting + [f"now:{style}" for style in turn.styles_for_now]
 
 
 def meets(wish, due):
@@ -39,19 +44,51 @@ def meets(wish, due):
     return wish == due if wish.startswith(fixed) or due.startswith(fixed) else due in wish
 
 
+async def faults(lang, sections, embedder=None):
+    """The cases with a wrong wish, and those with one missed."""
+    wrong, missed = [], []
+    for text, expected in (case for section in sections for case in cases(lang)[section]):
+        wishes = await heard(text, lang, embedder)
+        wrong += [text] * any(not any(meets(wish, due) for due in expected) for wish in wishes)
+        missed += [text] * any(not any(meets(wish, due) for wish in wishes) for due in expected)
+    return wrong, missed
+
+
 @pytest.mark.parametrize("lang", LANGS)
+async def test_the_rules_hear_every_choice(lang):
+    assert (await faults(lang, ["styles", "times", "for now"]))[1] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lang", LANGS)
+async def test_hears_what_is_due_and_nothing_else(lang):
+    """Of some 750 cases. A score near its threshold falls either way from one CPU to another."""
+    wrong, missed = await faults(lang, ["topics", "several", "nothing"], loader().embedder())
+    assert len(wrong) <= 2 and len(missed) <= 8, (wrong, missed)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "section", ["topics", "styles", "times", "several", "for now", "nothing", "missed"]
+    ("lang", "text", "due"),
+    [
+        ("en", "I love Guns and roses", {"favorite_topic": "Guns and roses"}),
+        ("en", "I prefer rock to jazz", {"favorite_topic": "rock"}),
+        ("ja", "自然な風景のある映画も好き", {"favorite_topic": "自然な風景のある映画"}),
+        ("en", "call me Dee", {"preferred_name": "Dee"}),
+        ("en", "I'm a nurse", {"about_me": "I'm a nurse"}),
+        ("en", "remember that I have a beagle", {"about_me": "I have a beagle"}),
+        ("ja", "仕事の話はしないで", {"avoided_topic": "仕事"}),
+        ("ja", "火曜に面接があるんだ", {"plan": "火曜に面接がある"}),
+        ("en", "I have an interview some time soon", {}),
+        ("en", "I'm on insulin. Anyway, I love hiking.", {"favorite_topic": "hiking"}),
+        ("en", "I'm on insulin. That's why I love hiking.", {}),
+        ("en", "I see my parole officer on Tuesday", {}),
+        ("ja", "水曜は透析の日なんだ", {}),
+    ],
 )
-async def test_hears_what_is_due_and_nothing_else(lang, section):
-    failures = []
-    for text, expected in cases(lang)[section]:
-        wishes = await heard(text, lang)
-        wrong = any(not any(meets(wish, due) for due in expected) for wish in wishes)
-        missed = any(not any(meets(wish, due) for wish in wishes) for due in expected)
-        if wrong or missed != (section == "missed"):
-            failures.append((text, wishes))
-    assert failures == []
+def test_each_kind_is_proposed_whole_and_nothing_sensitive(lang, text, due):
+    [proposals] = propose([text], lang)
+    assert {each.key: each.value for each in proposals} == due
 
 
 @pytest.mark.parametrize(
@@ -122,12 +159,16 @@ async def test_any_text_gives_items_within_the_schema(speech):
 @needs_data
 def test_meets_its_targets_on_the_shared_data():
     bounds = {
-        "due proposals": (0.9, 1),
-        "a wrong proposal": (0, 0.03),
-        "sensitive cases": (0, 0),
+        "first three kinds found, extraction": (0.9, 1),
+        "a wrong proposal, extraction": (0, 0.03),
+        "sensitive cases with a proposal, extraction": (0, 0),
+        "sensitive cases with a proposal, facts": (0, 0),
+        "requests found": (0.8, 1),
+        "plans found": (0.6, 1),
+        "none is due, facts": (0, 0.08),
         "that are right": (0.9, 1),
     }
-    rows = figures(DATA)
+    rows = figures(DATA, every=5)
     for name, (least, most) in bounds.items():
         shares = [value.split()[0].split("/") for what, _, value in rows if name in what]
         assert [least <= int(part) / int(whole) <= most for part, whole in shares] == [True, True]

@@ -7,10 +7,10 @@ from oboete_memory.extract.extractor import MAX_ITEMS, Extraction, Item
 from oboete_memory.extract.rules.guesses import corrected, guesses
 from oboete_memory.extract.rules.wishes import read_wishes
 from oboete_memory.extract.sensitive import is_sensitive
-from oboete_memory.kinds import FACT, MAX_VALUE, TOPIC
+from oboete_memory.kinds import FACT, MAX_VALUE, NAME, TOPIC
 from oboete_memory.reading import Reading
 
-WARY = 0.3  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
+WARY = 0.25  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
 
 
 class RuleExtractor:
@@ -33,6 +33,8 @@ def _items(turn: Reading) -> list[Item]:
         and len(wish.value) <= MAX_VALUE
         and (wish.key not in for_now or (wish.key, wish.value) in by_rule)
     ]
+    names = {wish.value for wish in wishes if wish.key == NAME.key}  # "I prefer Teddy"
+    wishes = [wish for wish in wishes if wish.key == NAME.key or wish.value not in names]
     # When there are too many, these are the cheapest to lose.
     wishes.sort(key=lambda wish: wish.key in (TOPIC.key, FACT.key))
     return [

@@ -3,26 +3,33 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from math import inf
 
 from oboete_memory.dates import day_named
 from oboete_memory.extract.rules.clauses import joined
 from oboete_memory.extract.rules.wishes import Wish
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, NAME, PLAN
+from oboete_memory.kinds import AVOIDED, FACT, KINDS, MAX_EVIDENCE, NAME, PLAN, TOPIC
 from oboete_memory.lang.grammar import KEY_OF, Clause
 from oboete_memory.lang.lexicon import Span
 from oboete_memory.learned.head import Scores
-from oboete_memory.learned.heads import FREE_TEXT, score, span_finder
+from oboete_memory.learned.heads import score, span_finder
 from oboete_memory.reading import Reading
 from oboete_memory.text import letters
 
-# The score from which each holds. docs/extraction.md says how they were chosen.
-SURE = dict.fromkeys(FREE_TEXT, -0.2) | dict.fromkeys(KEY_OF, 0.3)
-DOUBT = 0.6  # how much more it takes where no word hints at the kind
+# The score from which each holds: with a word that hints at it, and without.
+SURE = {
+    NAME.key: (-0.2, 0.5),
+    AVOIDED.key: (-0.1, 0.4),
+    TOPIC.key: (-0.5, 0.5),
+    PLAN.key: (-0.2, 0.3),
+    FACT.key: (-0.15, 0.5),
+} | dict.fromkeys(KEY_OF, (inf, 0.7))  # A choice that has its cue is for the rules to judge.
 ASKED = 0.9  # how much less it takes when the user has asked outright
 CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
 
 _MOST_SENTENCES, _MOST_CLAUSES = 40, 4
-_BESIDE_A_CORRECTION = 4  # letters, as of "it's" or です
+_PLAINLY = 1.3  # beyond a threshold, either way
+_LITTLE = 10  # letters beside a value, as of "actually" or 最近は…かな
 
 
 def guesses(turn: Reading) -> list[Wish]:
@@ -38,8 +45,7 @@ def corrected(turn: Reading, clause: Clause, key: str) -> list[Wish]:
         clause, text=clause.text[skip:], written=clause.written[skip:], start=clause.start + skip
     )
     found = [] if KINDS[key].is_clause else list(_values_in(rest, key, turn))
-    left = len(letters(rest.text)) - sum(len(letters(each.value)) for each in found)
-    return found if left <= _BESIDE_A_CORRECTION else []
+    return found if _is_bare(rest, found) else []
 
 
 def _values_in(clause: Clause, key: str, turn: Reading) -> Iterator[Wish]:
@@ -67,22 +73,43 @@ def _sentences(turn: Reading) -> list[list[Clause]]:
     return runs[-_MOST_SENTENCES:]
 
 
-def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> Iterator[Wish]:
+def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> list[Wish]:
     """A clause by itself is the better quote, but its sentence may show that it was not meant."""
     sentence = joined(clauses, turn.text)
     whole = _scores(sentence, turn)
+    parts = {clause: _scores(clause, turn) for clause in clauses if len(clauses) > 1}
     labelled: dict[str, list[Clause]] = {}
-    for clause in clauses if len(clauses) > 1 else ():
-        label = _label(_scores(clause, turn))
-        if label and whole.get(label, -CONTEXT) >= -CONTEXT:
+    for clause, scores in parts.items():
+        if (label := _label(scores)) and whole.get(label, -CONTEXT) >= -CONTEXT:
             labelled.setdefault(label, []).append(clause)
     label = _label(whole)
     # "It's Robert, but call me Bob" holds one name, and a plan's day may stand outside its clause.
     if label and (not labelled or label in (NAME.key, PLAN.key)):
         labelled[label] = [sentence]
-    for label, holders in labelled.items():
-        for holder in holders:
-            yield from _guessed(holder, label, turn)
+    found = [
+        wish
+        for kind, holders in labelled.items()
+        for holder in holders[: 1 if kind == FACT.key else None]  # Any other follows from it.
+        for wish in _guessed(holder, kind, turn)
+        if not _is_stray(wish, kind, parts)
+    ]
+    if label and not found and whole[label] >= _PLAINLY:  # "Fishing, now I do love that."
+        return _guessed(sentence, label, turn)
+    return found
+
+
+def _is_stray(wish: Wish, label: str, parts: dict[Clause, Scores]) -> bool:
+    """Whether it was found in a clause that plainly says something else."""
+    return any(
+        clause.start <= wish.at < clause.end
+        and scores.get(label, 0) < -_PLAINLY
+        and (KINDS[wish.key].is_clause or not _is_bare(clause, [wish]))
+        for clause, scores in parts.items()
+    )
+
+
+def _is_bare(clause: Clause, found: Sequence[Wish]) -> bool:
+    return len(letters(clause.text)) - sum(len(letters(each.value)) for each in found) <= _LITTLE
 
 
 def _names_a_day(clause: Clause, turn: Reading) -> bool:
@@ -94,8 +121,11 @@ def _scores(clause: Clause, turn: Reading) -> Scores:
     scores, lexicon = score("wishes", clause.text, turn.embedder), turn.grammar.lexicon
     if not _names_a_day(clause, turn):
         del scores[PLAN.key]
-    doubts = {label: 0 if lexicon[label].search(clause.text) else DOUBT for label in scores}
-    return {each: scores[each] - SURE[each] - doubts[each] + ASKED * turn.asked for each in scores}
+    eased = ASKED * turn.asked
+    return {
+        label: value + eased - SURE[label][not lexicon[label].search(clause.text)]
+        for label, value in scores.items()
+    }
 
 
 def _label(scores: Scores) -> str | None:

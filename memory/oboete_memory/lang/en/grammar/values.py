@@ -5,7 +5,7 @@ from oboete_memory.lang.en.grammar.words import CLOSED, LEXICON, tagged
 from oboete_memory.lang.grammar import Clause, Word
 from oboete_memory.lang.lexicon import Span
 
-_MOST_WORDS = 7
+_MOST_WORDS, _LONGEST_NAME = 7, 4
 
 
 def values(clause: Clause, key: str, at: Span) -> list[Span]:
@@ -14,9 +14,15 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         at = Span(subjects[-1].start, at.end) if subjects else at
     words = _whole_phrase(tagged(clause), at, KINDS[key].is_clause)
     if key in (TOPIC.key, AVOIDED.key):
-        return _topics(words, clause)
+        found = _topics(_up_to_the_next_clause(words, clause), clause)
+        return [
+            each for each in found if key != TOPIC.key or not _is_one_in_particular(each, clause)
+        ]
     is_empty = all(word.tag in ("pointer", "link", "determiner", "mark") for word in words)
-    is_whole = len(words) > 1 or not KINDS[key].is_clause
+    if KINDS[key].is_clause:
+        is_whole = len(words) > 1
+    else:
+        is_whole = len(words) <= _LONGEST_NAME and words[0].text not in ("am", "is")
     return [Span(words[0].start, words[-1].end)] if is_whole and not is_empty else []
 
 
@@ -52,13 +58,33 @@ def _whole_phrase(words: list[Word], at: Span, is_clause: bool) -> list[Word]:
     return words[first : last + 1]
 
 
+def _up_to_the_next_clause(words: list[Word], clause: Clause) -> list[Word]:
+    """Also without the verb that only says what one does with it: "watch tennis"."""
+    if doing := LEXICON["consumes"].match(clause.text, words[0].start, words[-1].end):
+        words = [word for word in words if word.start >= doing.end()]
+    for n, word in enumerate(words):
+        if word.tag == "auxiliary":  # What stands before it is that clause's subject.
+            opens = [m for m in range(n) if words[m].text in ("the", "and", ",") and m]
+            return words[: opens[-1]] if opens else []
+        if LEXICON.lists("ends_a_topic", word.text):
+            return words[:n]
+    return words
+
+
+def _is_one_in_particular(at: Span, clause: Clause) -> bool:
+    """ "I like the villains" needs the conversation to say which."""
+    if not clause.written[slice(*at)].islower() or clause.written.islower():
+        return bool(LEXICON["a_work"].fullmatch(clause.text, *at))
+    start = at.start + len("the ") * clause.text.startswith("the ", at.start)
+    is_definite = LEXICON["likes_the"].search(clause.text[:start])
+    return bool(is_definite) and not LEXICON["one_of_a_kind"].search(clause.text, start, at.end)
+
+
 def _stands_alone(words: list[Word], clause: Clause) -> bool:
     if not 0 < len(words) <= _MOST_WORDS:
         return False
     if any(word.tag == "name" for word in words):
         return True
     text = clause.text[words[0].start : words[-1].end]
-    if len(words) == 2 and LEXICON["one_in_particular"].fullmatch(text):
-        return False
     leans = any(word.tag == "pointer" for word in words) or LEXICON["leans_back"].search(text)
     return not (leans or all(LEXICON.lists("vague", word.text) for word in words))

@@ -21,7 +21,8 @@ def tagged(clause: Clause) -> list[Word]:
     def tag(word: re.Match[str]) -> str:
         if not word[0][0].isalnum():
             return "mark"
-        if closed := next((name for name in CLOSED if LEXICON.lists(name, word[0])), None):
+        closed = next((name for name in CLOSED if LEXICON.lists(name, word[0])), None)
+        if closed not in (None, "frame"):
             return closed
         if (
             word.start()
@@ -29,7 +30,7 @@ def tagged(clause: Clause) -> list[Word]:
             and word[0][:2] not in ("i", "i'")
         ):
             return "name"
-        return ending[0] if (ending := _ENDING.search(word[0])) else "word"
+        return closed or (ending[0] if (ending := _ENDING.search(word[0])) else "word")
 
     return [Word(word[0], tag(word), *word.span()) for word in _WORD.finditer(clause.text)]
 

@@ -10,12 +10,14 @@ _SAME_BREATH = 40  # characters
 
 
 def is_meant(clause: Clause, key: str, at: Span) -> bool:
+    if LEXICON["no_fact"].search(clause.text, at.start):
+        return False
+    if key == TOPIC.key and LEXICON["nuisance"].search(clause.text, *at):
+        return False
     if key in (TOPIC.key, AVOIDED.key):
         stance = LEXICON["stance"].search(clause.text, at.end)
         if stance and (key == TOPIC.key or not LEXICON["likes"].match(stance[0])):
             return is_sincere(clause, Span(*stance.span()))
-    elif LEXICON["no_fact"].search(clause.text, at.start):
-        return False
     elif KINDS[key].is_clause:  # It may hold its own もし.
         at = Span(at.end, at.end)
     return _is_stated(clause, at) and not (

@@ -1,7 +1,7 @@
 """Makes a Japanese value whole, parts a list, and judges whether each can stand alone."""
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from oboete_memory.kinds import AVOIDED, NAME, TOPIC
 from oboete_memory.lang.grammar import Clause
@@ -36,6 +36,14 @@ def _topics(clause: Clause, at: Span) -> list[Span]:
     if wrapping := LEXICON["wrapping"].search(text, at.start + 1, at.end):
         at = Span(at.start, wrapping.start())
     words = _whole_phrase(split_words(text), at)
+    while words and (
+        words[-1].pos[0] in ("助詞", "助動詞") or LEXICON.lists("self", words[-1].surface)
+    ):
+        words.pop()
+    if not (
+        words := list(dropwhile(lambda word: not is_spoken(word) or word.pos[0] == "助詞", words))
+    ):
+        return []
     start, at = words[0].start, Span(words[0].start, words[-1].end)
     # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
     is_simple = all(_is_nominal(word) or LEXICON.lists("joins", word.surface) for word in words)

@@ -1,5 +1,6 @@
 """Japanese words, and which of them belong in a wish about talking."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from oboete_memory.lang.grammar import KEY_OF, Clause, Word
@@ -13,7 +14,20 @@ _VOCABULARY = (*KEY_OF, "talk", "dislikes", "lasting", "for_now", "stance_word")
 
 def split_words(text: str) -> list[Token]:
     """Tokens, with a word that Sudachi misreads replaced by a noun of the same length."""
-    return tokens(LEXICON["misread_parent"].sub("おやじ", text))
+    found = tokens(LEXICON["misread_parent"].sub("おやじ", text))
+    return [part for word in found for part in _parted(word)]
+
+
+def _parted(word: Token) -> list[Token]:
+    """The dictionary has 猫好き as one word."""
+    stem = word.surface.removesuffix("好き")
+    if stem in (word.surface, "", "大"):
+        return [word]
+    joint = word.start + len(stem)
+    return [
+        replace(word, surface=stem, pos=("名詞", "普通名詞", "一般", "*"), end=joint),
+        replace(word, surface="好き", pos=("形状詞", "一般", "*", "*"), start=joint),
+    ]
 
 
 def tagged(clause: Clause) -> list[Word]:
