@@ -56,7 +56,7 @@ SCRIPTS = {
         [*JAZZ, ("Forget that I like jazz.", "forgotten"), ("Undo.", "It's back")], ["jazz"]
     ),
     "what was only said": Script(
-        [("My sister is Zelda.", REPLY), ("Forget what I said about her.", "dropped"), HELLO],
+        [("Zelda rang today.", REPLY), ("Forget what I said about her.", "dropped"), HELLO],
         [],
         history=[HELLO[0]],
     ),

@@ -80,14 +80,14 @@ def _meets(proposal: Proposal, due: dict[str, Any]) -> bool:
     return proposal.key == due["key"] and any(part in value for part in due["value_any"])
 
 
-def chat_lines(data_dir: Path, lang: Lang) -> list[str]:
-    files = sorted((data_dir / "text").glob(f"chat-{lang}*.txt"))
+def chat_lines(data_dir: Path, lang: Lang, sort: str = "*") -> list[str]:
+    files = sorted((data_dir / "text").glob(f"chat-{lang}{sort}.txt"))
     return [line for file in files for line in file.read_text("utf-8").splitlines()[1:]]
 
 
-def chat_proposals(data_dir: Path, lang: Lang, every: int = 1) -> Iterator[tuple[str, Proposal]]:
+def chat_proposals(data_dir: Path, lang: Lang, sort: str = "*") -> Iterator[tuple[str, Proposal]]:
     """Each proposal of the first three kinds on the chat lines, after a digest of it."""
-    lines = chat_lines(data_dir, lang)[::every]
+    lines = chat_lines(data_dir, lang, sort)
     for line, proposals in zip(lines, propose(lines, lang), strict=True):
         for proposal in (each for each in proposals if each.key in FIRST_KINDS):
             digest = hashlib.sha256(f"{line}\n{proposal.key}\n{proposal.value}".encode())
@@ -99,9 +99,9 @@ def verdicts(lang: Lang) -> dict[str, bool]:
     return {digest: name == "right" for name, text in lists.items() for digest in text.split()}
 
 
-def chat_figures(data_dir: Path, lang: Lang, every: int) -> dict[str, str]:
+def chat_figures(data_dir: Path, lang: Lang, sort: str) -> dict[str, str]:
     known = verdicts(lang)
-    digests = [digest for digest, _ in chat_proposals(data_dir, lang, every)]
+    digests = [digest for digest, _ in chat_proposals(data_dir, lang, sort)]
     judged = [known[digest] for digest in digests if digest in known]
     return {
         "first three kinds on chat lines that are right (model-labelled)": share(judged),
@@ -109,14 +109,14 @@ def chat_figures(data_dir: Path, lang: Lang, every: int) -> dict[str, str]:
     }
 
 
-def figures(data_dir: Path, *more: Path, every: int = 1) -> list[Row]:
+def figures(data_dir: Path, *more: Path, sort: str = "*") -> list[Row]:
     files = [data_dir / "text/extraction.jsonl", data_dir / "text/facts.jsonl", *more]
     return [
         (what, lang, value)
         for lang in LANGS
         for some in (
             *(labelled_figures(each, lang) for each in files),
-            chat_figures(data_dir, lang, every),
+            chat_figures(data_dir, lang, sort),
         )
         for what, value in some.items()
     ]

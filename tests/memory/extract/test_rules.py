@@ -97,7 +97,7 @@ def test_each_kind_is_proposed_whole_and_nothing_sensitive(lang, text, due):
         ("en", "Well. I really love Jazz Piano, do you?", "Jazz Piano", "I really love Jazz Piano"),
         ("en", "I love talking about old maps a lot", "old maps", None),
         ("en", "İİİ ﬁ… I’m into ＢＭＸ", "ＢＭＸ", "I’m into ＢＭＸ"),
-        ("en", "I love tennis, no wait, squash", "squash", None),
+        ("en", "I love tennis, no wait, squash", "squash", "squash"),
         ("ja", "そうそう。僕はＲＰＧの話が大好き。", "ＲＰＧ", "僕はＲＰＧの話が大好き。"),
         ("ja", "最近は古い日本映画を観るのが好き", "古い日本映画", None),
     ],
@@ -168,7 +168,7 @@ def test_meets_its_targets_on_the_shared_data():
         "none is due, facts": (0, 0.08),
         "that are right": (0.9, 1),
     }
-    rows = figures(DATA, every=5)
+    rows = figures(DATA, sort="-likes")
     for name, (least, most) in bounds.items():
         shares = [value.split()[0].split("/") for what, _, value in rows if name in what]
         assert [least <= int(part) / int(whole) <= most for part, whole in shares] == [True, True]

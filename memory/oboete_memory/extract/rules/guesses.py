@@ -28,7 +28,7 @@ ASKED = 0.9  # how much less it takes when the user has asked outright
 CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
 
 _MOST_SENTENCES, _MOST_CLAUSES = 40, 4
-_PLAINLY = 1.3  # beyond a threshold, either way
+_PLAINLY = 1.2  # beyond a threshold, either way
 _LITTLE = 10  # letters beside a value, as of "actually" or 最近は…かな
 
 
@@ -79,8 +79,9 @@ def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> list[Wish]:
     whole = _scores(sentence, turn)
     parts = {clause: _scores(clause, turn) for clause in clauses if len(clauses) > 1}
     labelled: dict[str, list[Clause]] = {}
+    least = -inf if len(clauses) == _MOST_CLAUSES else -CONTEXT  # A ramble shows nothing.
     for clause, scores in parts.items():
-        if (label := _label(scores)) and whole.get(label, -CONTEXT) >= -CONTEXT:
+        if (label := _label(scores)) and whole.get(label, least) >= least:
             labelled.setdefault(label, []).append(clause)
     label = _label(whole)
     # "It's Robert, but call me Bob" holds one name, and a plan's day may stand outside its clause.
@@ -92,10 +93,21 @@ def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> list[Wish]:
         for holder in holders[: 1 if kind == FACT.key else None]  # Any other follows from it.
         for wish in _guessed(holder, kind, turn)
         if not _is_stray(wish, kind, parts)
+        and (kind != TOPIC.key or _is_liked(wish, holder, parts.get(holder, whole), turn))
     ]
     if label and not found and whole[label] >= _PLAINLY:  # "Fishing, now I do love that."
         return _guessed(sentence, label, turn)
     return found
+
+
+def _is_liked(wish: Wish, clause: Clause, scores: Scores, turn: Reading) -> bool:
+    """Chat is full of "like" and 好き. They ease the threshold only for their own object."""
+    lexicon, (eased, usual) = turn.grammar.lexicon, SURE[TOPIC.key]
+    if not lexicon[TOPIC.key].search(clause.text) or scores[TOPIC.key] >= usual - eased:
+        return True
+    start = wish.at - clause.start
+    frame = f"{clause.text[:start]}@{clause.text[start + len(wish.value) :]}"
+    return bool(lexicon["liked"].search(frame))
 
 
 def _is_stray(wish: Wish, label: str, parts: dict[Clause, Scores]) -> bool:

@@ -32,7 +32,10 @@ def is_meant(clause: Clause, key: str, at: Span) -> bool:
     if key == AVOIDED.key:
         return _is_stated(clause, at)
     liking = next(iter(LEXICON.find("likes", clause.text[: at.start])), at)
-    return is_sincere(clause, liking) and not LEXICON["nuisance"].search(clause.text, at.start)
+    is_over = LEXICON["liked_once"].match(clause.text, liking.start)
+    return is_sincere(clause, liking) and not (
+        is_over or LEXICON["nuisance"].search(clause.text, at.start)
+    )
 
 
 def _is_stated(clause: Clause, at: Span) -> bool:

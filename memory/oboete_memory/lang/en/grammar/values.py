@@ -14,6 +14,10 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         at = Span(subjects[-1].start, at.end) if subjects else at
     words = _whole_phrase(tagged(clause), at, KINDS[key].is_clause)
     if key in (TOPIC.key, AVOIDED.key):
+        listed = LEXICON["listed_before"].search(clause.text, 0, words[0].start)
+        words = [
+            w for w in tagged(clause) if listed and listed.start() <= w.start < listed.end()
+        ] + words
         found = _topics(_up_to_the_next_clause(words, clause), clause)
         return [
             each for each in found if key != TOPIC.key or not _is_one_in_particular(each, clause)
@@ -62,7 +66,9 @@ def _up_to_the_next_clause(words: list[Word], clause: Clause) -> list[Word]:
     """Also without the verb that only says what one does with it: "watch tennis"."""
     if doing := LEXICON["consumes"].match(clause.text, words[0].start, words[-1].end):
         words = [word for word in words if word.start >= doing.end()]
-    for n, word in enumerate(words):
+    following = [word for word in tagged(clause) if words and word.start >= words[-1].end][:1]
+    is_subject = any(word.text == "the" for word in words[1:])  # "…Tom, the guy is a legend"
+    for n, word in enumerate(words + following * is_subject):
         if word.tag == "auxiliary":  # What stands before it is that clause's subject.
             opens = [m for m in range(n) if words[m].text in ("the", "and", ",") and m]
             return words[: opens[-1]] if opens else []
@@ -86,5 +92,7 @@ def _stands_alone(words: list[Word], clause: Clause) -> bool:
     if any(word.tag == "name" for word in words):
         return True
     text = clause.text[words[0].start : words[-1].end]
-    leans = any(word.tag == "pointer" for word in words) or LEXICON["leans_back"].search(text)
+    has_an_object = words[0].tag == "ing" and LEXICON["an_object"].match(clause.text, words[-1].end)
+    points = any(word.tag == "pointer" for word in words)
+    leans = points or has_an_object or LEXICON["leans_back"].search(text)
     return not (leans or all(LEXICON.lists("vague", word.text) for word in words))

@@ -16,8 +16,9 @@ def is_meant(clause: Clause, key: str, at: Span) -> bool:
         return False
     if key in (TOPIC.key, AVOIDED.key):
         stance = LEXICON["stance"].search(clause.text, at.end)
-        if stance and (key == TOPIC.key or not LEXICON["likes"].match(stance[0])):
-            return is_sincere(clause, Span(*stance.span()))
+        likes = stance and LEXICON["likes"].match(stance[0])
+        if stance and not (likes and key == AVOIDED.key):  # That is 好きじゃない.
+            return bool(likes or key == AVOIDED.key) and is_sincere(clause, Span(*stance.span()))
     elif KINDS[key].is_clause:  # It may hold its own もし.
         at = Span(at.end, at.end)
     return _is_stated(clause, at) and not (

@@ -44,6 +44,18 @@ def _topics(clause: Clause, at: Span) -> list[Span]:
         words := list(dropwhile(lambda word: not is_spoken(word) or word.pos[0] == "助詞", words))
     ):
         return []
+    themes = [
+        n for n, word in enumerate(words[:-1]) if word.surface == "は" and word.pos[0] == "助詞"
+    ]
+    words = words[themes[-1] + 1 :] if themes else words
+    is_activity = LEXICON["nominaliser"].match(text, words[-1].end) and words[-1].form[:2] in (
+        "連体",
+        "終止",
+    )
+    if not (
+        _is_nominal(words[-1]) or words[-1].pos[0] in ("記号", "形状詞", "補助記号") or is_activity
+    ):
+        return []
     start, at = words[0].start, Span(words[0].start, words[-1].end)
     # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
     is_simple = all(_is_nominal(word) or LEXICON.lists("joins", word.surface) for word in words)
