@@ -128,7 +128,9 @@ class Listener:
             return False
         is_covered = bool(shared) and (shared == asked or move in ("report", "question"))
         sorts = {sort for sort, rule in self._talk.wants.items() if rule.search(words)}
-        answers = bool(shared) and any(term.sort in sorts for term in self._terms(statement))
+        answers = len(asked - shared) <= 1 <= len(shared) and any(
+            term.sort in sorts for term in self._terms(statement)
+        )
         is_theirs = answers or (self._talk.refers_back and self._talk.refers_back.search(words))
         could_be = move in _OF_FACT and (is_covered or bool(is_theirs))
         return odds.get("recall", 1) >= _MAYBE_RECALL or could_be
