@@ -25,14 +25,12 @@ KINDS = {kind.key: kind for kind in [SEAT, """
 SEAT_WORDING = {
     "en": """
 [kinds.seat]
-scope = "where you sit"
 named = "my seat"
 choices.window = { says = "you sit by the window", cue = "windows?" }
 choices.aisle = { says = "you sit on the aisle", cue = "aisles?" }
 """,
     "ja": """
 [kinds.seat]
-scope = "座席"
 named = "座席の好み"
 choices.window = { says = "席は窓側がいい", cue = "窓側" }
 choices.aisle = { says = "席は通路側がいい", cue = "通路側" }

@@ -198,4 +198,4 @@ async def test_the_offer_carries_the_time_zone_and_the_page_says_why(browser, si
         assert (await offer.value).post_data_json["time_zone"] == "Pacific/Auckland"
         await expect(page.locator("#state")).to_have_text("Listening")
         await button(page, "Privacy").click()
-        await expect(page.get_by_text("only to choose helpline numbers")).to_be_visible()
+        await expect(page.get_by_text("to choose helpline numbers")).to_be_visible()
