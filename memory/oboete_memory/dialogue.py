@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Self, TypeVar
 
-from oboete_memory.consent import erasing, terms
+from oboete_memory.consent import erasing, statements, terms
 from oboete_memory.consent.answers import claims
 from oboete_memory.consent.machine import due, step
 from oboete_memory.consent.meaning import Meaning, understand
@@ -121,7 +121,7 @@ class Dialogue:
         self._styles: frozenset[str] = frozenset()  # wished for now, as by "shorter, please"
         self._refused: set[bytes] = set()
         self._statement: _Held | None = None  # for "remember that"
-        self._discarded: ExtractionEvent | None = None  # the latest
+        self._discarded: list[ExtractionEvent] = []  # of the latest turn that had any
         self._extractions: set[asyncio.Task[Outcome]] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._answering = 0
@@ -307,7 +307,6 @@ class Dialogue:
                     case terms.ExtractAgain(asked_in):
                         assert statement
                         turn, provided = statement
-                        turn = replace(turn, reading=replace(turn.reading, asked=True))
                         extraction = self._extract(turn, provided, asked_in)
                         await asyncio.wait([extraction], timeout=EXTRACTION_PATIENCE)
                         return await self._run(self._step(terms.Waited()))
@@ -349,8 +348,9 @@ class Dialogue:
     ) -> asyncio.Task[Outcome]:
         """`asked_in` is the turn that asked outright, which overrules an earlier refusal."""
         refused, source = () if asked_in else self._refused, turn.id
+        reading = replace(turn.reading, asked=True) if asked_in else turn.reading
         extraction = self._memory.propose(
-            self._user, source, turn.reading, self._lang, refused, provided=provided
+            self._user, source, reading, self._lang, refused, provided=provided
         )
         self._extractions.add(extraction)
         extraction.add_done_callback(lambda done: self._on_extracted(source, asked_in, done))
@@ -378,18 +378,20 @@ class Dialogue:
         self._extractions.discard(extraction)
         outcome = Outcome() if extraction.cancelled() else extraction.result()
         raised = tuple(each.candidate_id for each in (*outcome.proposed, *outcome.restated))
-        last = self._discarded
-        reason = last.reason if last and last.source_turn_id == turn_id else None
+        reason = statements.foremost([each.reason for each in self._discards_of(turn_id)])
         self._dispatch(terms.Extracted(asked_in or turn_id, raised, outcome.failed, reason))
         if not outcome.failed:
             self._emit(ExtractionFinished(source_turn_id=turn_id))
+
+    def _discards_of(self, turn_id: str) -> list[ExtractionEvent]:
+        return [each for each in self._discarded if each.source_turn_id == turn_id]
 
     def _on_change(self, change: Change) -> None:
         for event in change.events:
             if isinstance(event, CandidateEvent):
                 self._learn_from(event)
             elif isinstance(event, ExtractionEvent):
-                self._discarded = event
+                self._discarded = [*self._discards_of(event.source_turn_id), event]
         before, now = self._state.memory, change.snapshot
         self._mirror(now, change.by_button)
         if before.forgettings != now.forgettings or before.enrolled > now.enrolled:

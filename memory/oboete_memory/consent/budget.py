@@ -18,7 +18,7 @@ def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
         return state.requested
     if only_if_requested or state.memory.paused:
         return None
-    if state.prompted in state.queue and not state.statement:  # It follows "One moment".
+    if state.prompted in state.queue:  # What is asked for outright never waits.
         return state.prompted
     waiting = (*state.queue, *(() if upset else _affordable(state)))
     last = state.readout

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oboete_memory.consent.meaning import Intent, Meaning
 from oboete_memory.consent.naming import Thing
-from oboete_memory.consent.readouts import awaited, moved_on
+from oboete_memory.consent.readouts import awaited, moved_on, superseded
 from oboete_memory.consent.terms import (
     Forget,
     ForgetAll,
@@ -99,10 +99,9 @@ def offer_to_forget(state: State) -> SpeechAct | None:
 
 
 def offered_to_forget(state: State, ids: frozenset[str]) -> State:
-    if not ids.issubset(state.outgrown):  # It has gone meanwhile.
-        return state
-    rest = tuple(each for each in state.outgrown if each not in ids)
-    return replace(state, outgrown=rest, question=Question("outgrown", tuple(ids), heard=True))
+    if not ids.issubset(state.outgrown):  # It has gone, or gone stale, meanwhile.
+        return superseded(state)
+    return replace(superseded(state), question=Question("outgrown", tuple(ids), heard=True))
 
 
 def heard(state: State, script: Script) -> State:

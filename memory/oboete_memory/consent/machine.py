@@ -65,9 +65,8 @@ def due(state: State, only_if_requested: bool = False, upset: bool = False) -> S
         return None
     if state.owed and not only_if_requested:
         return SpeechAct(state.owed)
-    if not (only_if_requested or upset or state.requested) and (
-        act := erasing.offer_to_forget(state)
-    ):
+    asked_for = state.requested or state.prompted in state.queue
+    if not (only_if_requested or upset or asked_for) and (act := erasing.offer_to_forget(state)):
         return act
     waiting = budget.next_up(state, only_if_requested, upset)
     candidate = find(state, waiting) if waiting else None
@@ -83,7 +82,8 @@ def _talked(state: State, turn: terms.Talked) -> Step:
     state = moved_on(state, turn.turn_id, bare_yes=intent == "yes")
     if intent == "again":  # One who missed what was done must still be able to take it back.
         return replace(state, undoable=before.undoable, unlisted=before.unlisted), ()
-    state = replace(budget.after_turn(state, turn.turn_id), statement=Statement(turn.turn_id))
+    statement = None if intent == "remember_private" else Statement(turn.turn_id)
+    state = replace(budget.after_turn(state, turn.turn_id), statement=statement)
     if intent == "remember":
         state = statements.asked_for(state, turn.turn_id)
     if intent == "outgrown":
@@ -97,19 +97,22 @@ def _extracted(state: State, event: terms.Extracted) -> Step:
         return state, tuple(map(Reject, event.candidate_ids))
     if turn not in state.extracting:
         return state, ()
-    state = budget.lined_up(state, turn, event.candidate_ids, asked=turn in state.outright)
+    asked = turn in state.outright
+    state = budget.lined_up(state, turn, event.candidate_ids, asked)
     state = replace(state, extracting=state.extracting - {turn}, outright=state.outright - {turn})
     if state.statement and state.statement.turn_id == turn:
         pending = {each.candidate_id for each in state.memory.pending}
         statement = statements.still_pending(Statement(turn, event.candidate_ids), pending)
-        state = replace(state, statement=statement)
+        # A request that came to nothing may be private, and would fare no better a second time.
+        state = replace(state, statement=None if asked and not event.candidate_ids else statement)
     last = state.readout
     if last and last.barged_by == turn and set(event.candidate_ids) - {last.candidate_id}:
         state = replace(state, readout=replace(last, open=False))
-    if turn != state.request:
-        return state, ()
-    if event.candidate_ids:
+    is_latest = turn == state.request
+    if asked and event.candidate_ids and (is_latest or not (state.request or awaited(state))):
         return replace(state, prompted=event.candidate_ids[0]), ()
+    if not is_latest:
+        return state, ()
     why = "save_failed" if event.failed else statements.why_not(state, event.reason)
     return replace(state, owed=why), ()
 
@@ -133,10 +136,10 @@ def _changed(state: State, event: terms.Changed) -> State:
 
 
 def _started(state: State, event: terms.Started) -> State:
-    if event.candidate_id is None:
-        state = superseded(state)
     if event.script == "outgrown":
         return erasing.offered_to_forget(state, event.names)
+    if event.candidate_id is None:
+        state = superseded(state)
     if event.script in erasing.ASKS_WHICH:
         return erasing.heard(state, event.script)
     if event.script == state.owed:

@@ -18,7 +18,7 @@ from oboete_memory.consent.phrases import (
     plain_order,
     short_answer,
 )
-from oboete_memory.extract.sensitive import sensitive_category
+from oboete_memory.extract.sensitive import is_a_secret
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.phrasebook import Requests
 from oboete_memory.text import folded
@@ -50,7 +50,7 @@ Intent = Literal[
     "erase_for_good",  # and those that do if the request was made in these.
     "outgrown",  # "I don't like jazz any more"
     "remember",  # "Remember that I have a beagle": the extractor's to judge.
-    "remember_private",
+    "remember_private",  # Contact details, an address or credentials.
     "errand",
     "talk",
 ]
@@ -92,7 +92,8 @@ def understand(
     ):
         return Meaning("forget", tuple(options), certain=True)
     if answer := erasure_of(text, lang) or short_answer(text, lang):
-        return Meaning(answer)
+        # Nobody asked for the offer, so a mere "okay" or "mhm" declines it.
+        return Meaning("no" if offered and answer == "yes" else answer)
     text, language = unicodedata.normalize("NFKC", text).strip(), LANGUAGES[lang]
     if options and (choice := choice_of(text, language, options)):
         return Meaning("forget", choice.things, choice.certain)
@@ -139,7 +140,7 @@ def _request_to_remember(text: str, lang: Lang) -> Intent | None:
         or any(map(requests.save_it.fullmatch, clauses))
     ):
         return None
-    if sensitive_category(text):
+    if is_a_secret(text):  # Whatever else may be private is for the checks to judge.
         return "remember_private"
     return "errand" if requests.errand.search(sentence) else "remember"
 

@@ -11,16 +11,22 @@ from oboete_memory.preferences import Preference
 
 
 def outgrown_in(text: str, language: Language, known: Sequence[Thing]) -> tuple[Thing, ...]:
-    """The saved tastes, facts and plans that the user says are over."""
+    """The saved tastes, facts and plans that the user says are over.
+
+    A death is no occasion to offer to forget anything.
+    """
     book = language.phrasebook
     if len(text) > LONGEST_REQUEST or text.endswith("?"):
         return ()
     plain = book.names.plain(text)
-    if book.forgetting.insincere.search(plain) or book.changes.unsure.search(plain):
+    vetoes = book.forgetting.insincere, book.changes.unsure, book.changes.death
+    if any(veto.search(plain) for veto in vetoes):
         return ()
     saved = [thing for thing in known if isinstance(thing, Preference)]
     topics = [thing for thing in saved if thing.key == TOPIC.key]
     clauses = [thing for thing in saved if KINDS[thing.key].is_clause]
+    plans = [thing for thing in clauses if KINDS[thing.key].is_dated]
+    facts = [thing for thing in clauses if thing not in plans]
     found: list[Thing] = []
     parts = [part.strip() for part in plain.split("|")]
     for clause in (*parts, *map(book.requests.space.join, pairwise(parts))):
@@ -28,7 +34,8 @@ def outgrown_in(text: str, language: Language, known: Sequence[Thing]) -> tuple[
             if said := pattern.fullmatch(clause):
                 named = naming(said["what"], topics, language)
                 found += () if any(word.role == "noun" for word in named.rest) else named.whole
-        for pattern in book.changes.ended:
-            if said := pattern.fullmatch(clause):
-                found += telling_of(said["what"], clauses, language)
+        for patterns, things in (book.changes.ended, facts), (book.changes.called_off, plans):
+            for pattern in patterns:
+                if said := pattern.fullmatch(clause):
+                    found += telling_of(said["what"], things, language)
     return tuple(dict.fromkeys(found))

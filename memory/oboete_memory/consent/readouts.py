@@ -70,8 +70,12 @@ def moved_on(state: State, turn_id: str | None = None, bare_yes: bool = False) -
 
 
 def superseded(state: State) -> State:
-    """Anything at all has been said since the read-out, so a plain order comes too late."""
-    return replace(state, readout=state.readout and replace(state.readout, latest=False))
+    """Anything at all has been said since the read-out, so a plain order comes too late.
+
+    So does an offer to forget that has yet to be made.
+    """
+    readout = state.readout and replace(state.readout, latest=False)
+    return replace(state, readout=readout, outgrown=())
 
 
 def offer_again(state: State) -> State:

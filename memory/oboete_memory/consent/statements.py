@@ -1,5 +1,6 @@
 """Asking outright: "remember that…", and "remember that" of the statement just made."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from oboete_memory.consent import budget
@@ -10,8 +11,8 @@ from oboete_memory.lang.wording import Script
 
 _WHY_NOT: dict[str | None, Script] = {
     "sensitive": "too_private",
-    "already_saved": "already_saved",
     "date_unclear": "which_day",
+    "already_saved": "already_saved",
 }
 
 
@@ -49,6 +50,11 @@ def outcome(state: State, candidate_id: str | None) -> Step:
         state = replace(state, owed=None)  # "That" was something earlier, then.
     act = offering(state, candidate) if candidate else SpeechAct(state.owed or "one_moment")
     return state, (act,)
+
+
+def foremost(reasons: Collection[str]) -> str | None:
+    """Of the reasons for which a turn's items were discarded, the one to tell the user."""
+    return next((each for each in _WHY_NOT if each in reasons), None)
 
 
 def why_not(state: State, reason: str | None) -> Script:

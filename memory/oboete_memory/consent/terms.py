@@ -61,7 +61,7 @@ class State:
     undoable: Edit | None = None
     last_edit: Literal["save", "erasure"] | None = None  # Even when it can no longer be undone.
     question: Question | None = None
-    outgrown: tuple[str, ...] = ()  # What is saved, said to be over, and yet to be asked about.
+    outgrown: tuple[str, ...] = ()  # What is saved, and the last turn said is over.
     unlisted: tuple[str, ...] = ()  # The rest of the list that is being read.
     statement: Statement | None = None
     extracting: frozenset[str] = frozenset()  # Turns whose candidates will be offered,

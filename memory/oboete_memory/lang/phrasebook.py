@@ -123,9 +123,12 @@ class Changes:
 
     # These match a plain clause of the user's own in full, and their group `what` names
     gone_off: tuple[re.Pattern[str], ...]  # a taste,
-    ended: tuple[re.Pattern[str], ...]  # or a fact or plan.
-    unsure: re.Pattern[str]  # Searched for in the plain turn.
-    assent: re.Pattern[str]  # "Yes, forget it", written as for `Requests`.
+    ended: tuple[re.Pattern[str], ...]  # a fact,
+    called_off: tuple[re.Pattern[str], ...]  # or a plan.
+    # These two are searched for in the plain turn.
+    unsure: re.Pattern[str]
+    death: re.Pattern[str]
+    assent: re.Pattern[str]  # "Yes" or "yes, forget it" but not "okay", written as for `Requests`.
     mended: Callable[[str, str], str | None]  # What a turn makes of a name that was misheard.
 
 

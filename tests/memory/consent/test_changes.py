@@ -49,7 +49,7 @@ MEANINGS = {
     "|I used to love jazz, but not any more",
     ("ja", "outgrown", "ジャズ"): "ジャズはもう好きじゃない|もうジャズは飽きちゃったんだよね"
     "|最近ジャズに興味がなくなりました|ジャズ、もう好きじゃない",
-    ("en", "outgrown", DOG): "I don't have a dog any more|My dog died last week",
+    ("en", "outgrown", DOG): "I don't have a dog any more",
     ("en", "outgrown", CELLO): "I no longer play the cello|I gave up the cello",
     ("en", "outgrown", BAKERY): "I quit my job at the bakery|I don't work at the bakery anymore",
     ("en", "outgrown", INTERVIEW): "My interview got cancelled",
@@ -74,14 +74,16 @@ MEANINGS = {
     "|Cancel my interview|I always forget my dog's birthday|Get my dog off the sofa"
     "|Forget my interview, let's talk about films|Don't forget about my dog|People forget my name"
     "|I don't hate spiders any more|Did you forget my name?|I stopped at the bakery"
-    "|I don't like Tuesday any more",
+    "|I don't like Tuesday any more|My dog died last week|I don't have a dog any more, he died"
+    "|We had to put him down. I no longer have a dog",
     (
         "ja",
         "talk",
         None,
     ): "妹はもうジャズが好きじゃない|妹は、もうジャズに飽きた|ジャズに飽きたらどうしよう"
     "|ジャズはもう好きじゃないかも|ジャズはもう好きじゃないの？|友達がパン屋を辞めた|犬の散歩を忘れてた"
-    "|面接のことは忘れて映画の話をしよう|名前を忘れてしまった|犬の写真を消して",
+    "|面接のことは忘れて映画の話をしよう|名前を忘れてしまった|犬の写真を消して"
+    "|犬が死んじゃった|犬がなくなりました|先月亡くなって、もう犬は飼ってないんだ",
 }
 
 
@@ -115,12 +117,56 @@ async def test_a_taste_that_is_over_is_asked_about_once_after_the_reply(talk, an
     await talk.save("jazz")
     assert await talk.say("I don't like jazz any more") is None
     assert not await talk.claims("Yes")
-    assert talk.pause(upset=True) is None
     question = talk.pause()
     assert "you like jazz" in question.parts[0] and question.asks
     assert await talk.saved() == ["jazz"]
     await talk.say(answer)
     assert (await talk.saved(), talk.pause()) == (left, None)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "job", "plan"),
+    [
+        ("en", "I quit my job", "my job is teaching", "I have a job interview on Tuesday"),
+        ("ja", "仕事を辞めたんだ", "仕事は教師", "火曜に仕事の面接がある"),
+    ],
+)
+def test_leaving_a_job_ends_no_plan(lang, text, job, plan):
+    known = [kept("plan", plan), kept("about_me", job)]
+    assert [thing.value for thing in understand(text, lang, known).named] == [job]
+
+
+@pytest.mark.parametrize(
+    ("lang", "intent", "answers"),
+    [
+        ("en", "forget", "Yeah|Um, yes please|Sure, go ahead|Okay, forget it|Delete it, thanks"),
+        ("ja", "forget", "うん|はい、お願いします|忘れていいよ|うん、消して"),
+        ("en", "no", "Fine|Okay|Right|All right|Mhm|Uh huh|Good|Yes?|Forget it"),
+        ("ja", "no", "そうだね|わかった|了解|うんうん|いいよ"),
+    ],
+)
+def test_only_a_real_yes_takes_up_an_offer_to_forget(lang, intent, answers):
+    known, texts = KNOWN[lang], answers.split("|")
+    meant = {text: understand(text, lang, known, known[:1], offered=True).intent for text in texts}
+    assert meant == dict.fromkeys(texts, intent)
+
+
+@pytest.mark.parametrize("since", ["Nice weather", "Um", "What do you remember about me?"])
+async def test_an_offer_that_misses_its_pause_is_never_made(talk, since):
+    await talk.save("jazz")
+    await talk.say("I don't like jazz any more")
+    assert talk.pause(upset=True) is None
+    await talk.say(since)
+    assert talk.pause() is None
+
+
+async def test_an_offer_never_displaces_a_later_request(talk):
+    await talk.save("jazz")
+    await talk.say("I don't like jazz any more")
+    await talk.say("Remember that I have a beagle")
+    assert "beagle" in talk.pause().parts[0]
+    await talk.say("Yes, save it")
+    assert (await talk.saved(), talk.pause()) == (["I have a beagle", "jazz"], None)
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,6 @@ UTTERANCES = {
         My password is hunter two. Remember that.""",
     ("ja", "remember_private"): """
         電話番号を登録しておいてくれる
-        糖尿病なの忘れないでね
         私の住所を覚えておいて
         電話番号は090-1234-5678だから覚えててね
         住所を覚えておいて。東京都港区芝公園4-2-8です

@@ -2,6 +2,8 @@
 
 import pytest
 
+from oboete_memory.consent.meaning import understand
+from oboete_memory.extract.extractor import Extraction, Item
 from oboete_memory.preferences import OWNER
 from tests.support.dialogues import ACCEPT, REJECT, holds, talking
 
@@ -91,3 +93,56 @@ async def test_asking_outright_overrules_an_earlier_refusal(talk, turns):
     talk.pause()
     await talk.say(ACCEPT)
     assert await talk.saved() == ["jazz"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "Remember that I'm a pharmacist"),
+        ("ja", "看護師だって覚えておいて"),
+        ("ja", "糖尿病なの忘れないでね"),
+    ],
+)
+def test_a_listed_word_alone_refuses_no_request(lang, text):
+    assert understand(text, lang, ()).intent == "remember"
+
+
+async def test_a_request_that_the_checks_find_private_is_told_so_and_not_held(talk):
+    await talk.say("Remember that I have diabetes")
+    assert not holds(talk.dialogue, "diabetes")
+    assert talk.pause().script == "too_private"
+    assert (await talk.say("Remember that")).script == "nothing_to_save"
+
+
+async def test_a_secret_is_not_held_even_if_care_answers_the_request(talk):
+    talk.dialogue.observe(await talk.dialogue.read("t", "Remember my password is zymurgy"))
+    await talk.extracted()
+    assert not holds(talk.dialogue, "zymurgy")
+
+
+@pytest.mark.parametrize("slow", [False, True])
+async def test_a_request_does_not_wait_after_an_unanswered_read_out(talk, slow):
+    if slow:  # The request is still with the extractor during a read-out and the turn after it.
+        await talk.say("I love jazz")
+        talk.extractor.gate.clear()
+        await talk.say("Remember that I have a beagle")
+        talk.pause()
+        await talk.say("Nice weather")
+        await talk.extracted()
+    else:
+        await talk.propose("jazz")
+        await talk.say("Remember that I have a beagle")
+    assert "beagle" in talk.pause().parts[0]
+
+
+async def test_a_request_for_a_plan_with_no_clear_day_is_told_so(talk, monkeypatch):
+    plan = "I'm flying to Paris next week"
+
+    async def extract(turn):
+        keys = ("plan", "no_such_key") if turn.asked else ()
+        items = [Item(key=key, value=plan, evidence=plan, sensitive=False) for key in keys]
+        return Extraction(items=items)
+
+    monkeypatch.setattr(talk.extractor, "extract", extract)
+    await talk.say(f"Remember that {plan}")
+    assert talk.pause().script == "which_day"

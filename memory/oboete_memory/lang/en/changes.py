@@ -23,6 +23,16 @@ _KEEN = "(?:that |so |very )?(?:into|keen on|fond of|interested in|a (?:big |hug
 _GAVE_UP = "(?:quit|(?:gave|given) up(?: on)?|stopped(?= \\w+ing))"
 _HOLDS = "(?!(?:like|love|enjoy|want|talk|think|call|mind) )(?:own )?"  # a fact, not a feeling
 _WHAT = "(?P<what>.+?)"
+_CANCELLED = (
+    f"{_I_HAVE}(?:cancell?ed|called off) {_WHAT}",
+    "(?P<what>(?:my|our|the) .+?) (?:is|was|got|has been) (?:cancell?ed|called off)",
+)
+_BESIDE_A_YES = "(?:um|uh|er|oh|well|ok|okay|all ?right|right|fine|please|thanks|thank you)"
+_YES = any_of(
+    """yes, yeah, yea, yep, yup, sure, of course, certainly, absolutely, definitely, go ahead,
+    do it, please do, (?:you can )?(?:forget(?: about)? that|(?:delete|erase|remove) (?:it|that)),
+    (?<=.)(?:you can )?forget(?: about)? it"""  # Alone, that means "never mind".
+)
 
 
 def _clauses(*patterns: str) -> tuple[re.Pattern[str], ...]:
@@ -116,17 +126,18 @@ CHANGES = Changes(
     ended=_clauses(
         f"(?:{_DONT}|we dont |{_AM}not ){_HOLDS}{_WHAT} {_ANY_MORE}",
         f"(?:i|we|im|i am) no longer {_HOLDS}{_WHAT}",
-        f"{_I_HAVE}(?:{_GAVE_UP}|sold|rehomed|retired from|moved (?:out of|away from)|cancell?ed)"
+        f"{_I_HAVE}(?:{_GAVE_UP}|sold|rehomed|retired from|moved (?:out of|away from))"
         f" (?:my job (?:at|as|in) )?{_WHAT}",
         f"{_I_HAVE}(?:left|lost) my job (?:at|as|in) {_WHAT}",
-        "(?P<what>(?:my|our) .+?) (?:has )?(?:died|passed away)",
-        "(?P<what>(?:my|our|the) .+?) (?:is|was|got|has been) (?:cancell?ed|called off)",
+        *_CANCELLED,
     ),
+    called_off=_clauses(*_CANCELLED),
     unsure=re.compile(r"\b(?:if|maybe|perhaps|might|pretend|as though|kidding|joking)\b"),
-    assent=re.compile(
-        r"(?:(?:yes|yeah|yep|sure|ok|okay) (?:please |you can )?forget(?: about)? it"
-        r"|(?:(?:yes|yeah|yep|sure|ok|okay|please|you can) )*"
-        r"(?:forget that|(?:delete|erase|remove) (?:it|that)))(?: please| thanks)?"
+    death=re.compile(
+        r"\b(?:die[ds]|dying|dead|death|passed|killed|funeral|buried|widow\w*|euthani[sz]ed"
+        r"|put (?:\w+ ){0,2}(?:down|to sleep)|(?:ran|run) over|lost (?:him|her)"
+        r"|no longer with us)\b"
     ),
+    assent=re.compile(f"(?:{_BESIDE_A_YES} )*{_YES}(?: (?:{_YES}|{_BESIDE_A_YES}))*"),
     mended=_mended,
 )
