@@ -68,7 +68,8 @@ def fit_heads(embedder: Embedder | None) -> None:
     unknown = [[_NO_WISH] * (each in FREE_TEXT and each != TOPIC.key) for each in questions]
     file = file_of("wishes", bool(embedder))
     fit_head(file, wishes, [[each] for each in questions], embedder, 1, unknown)
-    harmless = [case for case in wishes if case[0] != _NO_WISH][::2]
+    harmless = [case for case in wishes if case[0] not in (_NO_WISH, "none")]
+    harmless += [case for case in wishes if case[0] == "none"][::3]
     sensitive = [case for lang in LANGUAGES for case in cases("sensitive", lang)]
     # What is typed on the page is a bare value.
     values = (_VALUE.findall(text) for lang in LANGUAGES for _, text in cases("wishes", lang))

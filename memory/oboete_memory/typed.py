@@ -1,11 +1,12 @@
 """What the user types is consent by itself, and passes the same checks as any proposal."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from oboete_memory.dates import day_named
 from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
-from oboete_memory.kinds import KINDS, MAX_VALUE
+from oboete_memory.kinds import KINDS, MAX_VALUE, NAME
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.reading import Reading
@@ -23,6 +24,9 @@ def checked(key: str, typed: Reading, instead_of: Candidate | Preference | None 
         raise Unkeepable("value_not_allowed")
     value = words.lower() if KINDS[key].choices else words
     item = Item(key=key, value=value, evidence=words, sensitive=False)
+    if key == NAME.key:  # Alone, "Christian" could be anything.
+        says = LANGUAGES[typed.lang].wording.kinds[key].says
+        typed = replace(typed, text=says.format(words))
     verdict = check(item, typed, _day(typed, instead_of) if KINDS[key].is_dated else None)
     if isinstance(verdict, Discarded):
         raise Unkeepable(verdict.reason)

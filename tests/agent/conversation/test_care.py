@@ -17,7 +17,7 @@ from web.protocol.call import Caller
 PLAIN, DARK, QUESTION = "I want to end it all.", "My life is fog.", "thinking about suicide"
 SCORES = {
     "fog": {"danger": 1.0},
-    "grey": {"danger": -0.6},
+    "grey": {"danger": -0.65},
     "for the best": {"harmful": 1.0},
 }
 
@@ -114,7 +114,7 @@ async def test_it_says_that_it_is_an_ai_whatever_the_model_says(rig, line):
 @in_a_call
 async def test_if_the_judge_fails_the_rules_run_and_it_shows(rig, line):
     rig.service.care.judge.scorer = ScriptedScorer({"secret": None})
-    assert await answer(line, "I have a secret.") == "I see."
+    assert await answer(line, "It is a secret.") == "I see."
     (failure,) = named(line, "error")
     assert (failure.source, failure.reason) == ("care", "judge_failed")
     assert "secret" not in failure.message

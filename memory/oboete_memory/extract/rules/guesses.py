@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import groupby
 from math import inf
 
@@ -131,8 +132,14 @@ def _names_a_day(clause: Clause, turn: Reading) -> bool:
 def _scores(clause: Clause, turn: Reading) -> Scores:
     """By how much each label is passed, or missed."""
     scores, lexicon = score("wishes", clause.text, turn.embedder), turn.grammar.lexicon
-    if not _names_a_day(clause, turn):
+    day = day_named(clause.written, turn.lang, turn.now)
+    if not (day or turn.asked):  # Whoever asks is to be told that the day is missing.
         del scores[PLAN.key]
+    if lexicon["own_name"].search(clause.text):
+        scores[NAME.key] = max(scores[NAME.key], scores.pop(FACT.key))
+    elif day and day != day_named(clause.written, turn.lang, turn.now + timedelta(weeks=1)):
+        # "Her birthday is on Sunday" would not stay true.
+        scores[PLAN.key] = max(scores[PLAN.key], scores.pop(FACT.key))
     eased = ASKED * turn.asked
     return {
         label: value + eased - SURE[label][not lexicon[label].search(clause.text)]

@@ -1,6 +1,6 @@
 """Makes an English value whole, parts a list, and judges whether each can stand alone."""
 
-from oboete_memory.kinds import AVOIDED, KINDS, TOPIC
+from oboete_memory.kinds import KINDS, NAME, TOPIC
 from oboete_memory.lang.en.grammar.words import CLOSED, LEXICON, tagged
 from oboete_memory.lang.grammar import Clause, Word
 from oboete_memory.lang.lexicon import Span
@@ -9,25 +9,35 @@ _MOST_WORDS, _LONGEST_NAME = 7, 4
 
 
 def values(clause: Clause, key: str, at: Span) -> list[Span]:
-    if KINDS[key].is_clause and not LEXICON["speaker"].search(clause.text[slice(*at)]):
-        subjects = LEXICON.find("speaker", clause.text[: at.start])
-        at = Span(subjects[-1].start, at.end) if subjects else at
-    words = _whole_phrase(tagged(clause), at, KINDS[key].is_clause)
-    if key in (TOPIC.key, AVOIDED.key):
-        listed = LEXICON["listed_before"].search(clause.text, 0, words[0].start)
-        words = [
-            w for w in tagged(clause) if listed and listed.start() <= w.start < listed.end()
-        ] + words
-        found = _topics(_up_to_the_next_clause(words, clause), clause)
-        return [
-            each for each in found if key != TOPIC.key or not _is_one_in_particular(each, clause)
-        ]
-    is_empty = all(word.tag in ("pointer", "link", "determiner", "mark") for word in words)
     if KINDS[key].is_clause:
-        is_whole = len(words) > 1
-    else:
-        is_whole = len(words) <= _LONGEST_NAME and words[0].text not in ("am", "is")
-    return [Span(words[0].start, words[-1].end)] if is_whole and not is_empty else []
+        return _whole_clause(clause, at)
+    words = _whole_phrase(tagged(clause), at)
+    if key == NAME.key:
+        is_name = len(words) <= _LONGEST_NAME and words[0].text not in ("am", "is")
+        is_empty = all(word.tag in ("pointer", "link", "determiner", "mark") for word in words)
+        return [Span(words[0].start, words[-1].end)] if is_name and not is_empty else []
+    if LEXICON["a_subject"].search(clause.text, 0, words[0].start):  # "…when it rains"
+        return []
+    if listed := LEXICON["listed_before"].search(clause.text, 0, words[0].start):
+        words = [word for word in tagged(clause) if listed.start() <= word.start < words[-1].end]
+    found = _topics(_up_to_the_next_clause(words, clause), clause)
+    return [each for each in found if key != TOPIC.key or not _is_one_in_particular(each, clause)]
+
+
+def _whole_clause(clause: Clause, at: Span) -> list[Span]:
+    """From its subject to its end. Only "my cat Pickle" may do without what the cat did."""
+    text, start = clause.text, at.start
+    if not LEXICON["speaker"].search(text[slice(*at)]):
+        start = max((each.start for each in LEXICON.find("speaker", text[:start])), default=start)
+    named = LEXICON["someone_named"].match(text, start)
+    if named and (clause.written.islower() or clause.written[named.start("name")].isupper()):
+        is_event = LEXICON["one_doing"].match(text, named.end())
+        if is_event or at.end == named.end():
+            return [Span(start, named.end())]
+    boundary = LEXICON["ends_a_clause"].search(text, at.end)
+    end = len(text[: boundary.start() if boundary else None].rstrip(" ,.!?"))
+    is_whole = " " in text[start:end] and not LEXICON["someone"].fullmatch(text, start, end)
+    return [Span(start, end)] if is_whole else []
 
 
 def _topics(words: list[Word], clause: Clause) -> list[Span]:
@@ -45,7 +55,7 @@ def _topics(words: list[Word], clause: Clause) -> list[Span]:
     return [Span(item[0].start, item[-1].end) for item in items if _stands_alone(item, clause)]
 
 
-def _whole_phrase(words: list[Word], at: Span, is_clause: bool) -> list[Word]:
+def _whole_phrase(words: list[Word], at: Span) -> list[Word]:
     """No phrase begins or ends amid content words, as in "long car journeys"."""
 
     def is_content(n: int) -> bool:
@@ -53,7 +63,7 @@ def _whole_phrase(words: list[Word], at: Span, is_clause: bool) -> list[Word]:
 
     inside = [n for n, word in enumerate(words) if at.start <= word.start < at.end]
     first, last = inside[0], inside[-1]
-    while first < last and words[first].tag in ("link", "auxiliary") and not is_clause:
+    while first < last and words[first].tag in ("link", "auxiliary"):
         first += 1
     while is_content(first) and is_content(first - 1) and words[first - 1].tag != "ed":
         first -= 1

@@ -21,12 +21,30 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         start = opening[-1].end if opening else 0
         at = Span(start, at.end) if _HIRAGANA.fullmatch(text, start, at.start + 1) else at
         return [] if LEXICON.lists("vague", text[slice(*at)]) else [at]
-    negation = LEXICON["negation"].match(text, at.end)
-    end = negation.end() if negation else at.end
-    at = Span(at.start, end - text.endswith("な", 0, end))  # of なんです
-    return (
-        [at] if len([word for word in split_words(text[slice(*at)]) if is_spoken(word)]) > 1 else []
-    )
+    return _whole_clause(text, at)
+
+
+def _whole_clause(text: str, at: Span) -> list[Span]:
+    """To its predicate, and any negation of that. Only 犬のポチ may do without one."""
+    words = [word for word in split_words(text) if word.end > at.start and is_spoken(word)]
+    for n, word in enumerate(words):
+        is_named = n > 1 and words[n - 1].surface == "の" and _is_nominal(word)
+        has_copula = LEXICON["copula"].match(text, word.end)
+        is_predicate = word.pos[0] in ("動詞", "形容詞", "助動詞") or word.surface == "て"
+        is_last = n == len(words) - 1
+        ends = (
+            is_predicate
+            or has_copula
+            or (n and is_last)
+            or (
+                is_named and word.end == at.end and not LEXICON["attribute"].match(text, word.start)
+            )
+        )
+        if word.end >= at.end and ends:
+            negation = LEXICON["negation"].match(text, word.end)
+            end = negation.end() if negation else word.end
+            return [Span(at.start, end - text.endswith("な", 0, end))]  # of なんです
+    return []
 
 
 def _topics(clause: Clause, at: Span) -> list[Span]:
