@@ -127,10 +127,12 @@ class EmbeddedChat:
         """The listener also answers where the model is lost for words.
 
         And it tells back what the model can no longer see: given only a note, the model garbles it.
+        Where memory is about to speak, its word or two keep nobody waiting.
         """
         is_old = prompt.recalled and not is_in_view(prompt.recalled[0], prompt)
-        if self._model.chat and not (is_old and await self._listener.tells_back(prompt)):
-            async with aclosing(self._model.chat.reply(prompt)) as pieces:
+        chat = None if prompt.confided else self._model.chat
+        if chat and not (is_old and await self._listener.tells_back(prompt)):
+            async with aclosing(chat.reply(prompt)) as pieces:
                 first = asyncio.ensure_future(anext(pieces, None))
                 try:
                     if not (await asyncio.wait([first], timeout=prompt.first_words_within))[0]:

@@ -24,6 +24,9 @@ Reason = Literal[
     "cut_off",
 ]
 
+Confided = Literal["request", "name"]
+"""A request to remember, or the bare giving of a name. Memory speaks next."""
+
 
 class ChatError(Exception):
     """A model failed. The message says what to do, and holds no key and nobody's words."""
@@ -53,6 +56,7 @@ class Prompt:
     closed: tuple[str, ...] = ()  # subjects that the user does not want to talk about
     saved: tuple[Preference, ...] = ()  # facts and plans that bear on this turn, the closest first
     avoided: tuple[str, ...] = ()  # the profile's, less any that the user has just brought up
+    confided: Confided | None = None
     conversation: str = ""  # its id
     first_words_within: float | None = None  # seconds, where whoever asks would give up
 

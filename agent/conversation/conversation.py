@@ -17,6 +17,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from agent.chat.model import ChatError, ChatModel, Prompt
 from agent.chat.persona import Persona
 from agent.conversation.care.carer import Care, Carer
+from agent.conversation.confiding import confided_in
 from agent.conversation.controls import Controls
 from agent.conversation.reply import Reply, Rote, Words
 from agent.conversation.saved.acquaintance import Acquaintance
@@ -246,6 +247,7 @@ class Conversation:
             self._prompt(turn, view),
             recalled=notes.newer or view.recalled,
             saved=notes.saved,
+            confided=await confided_in(turn, self.lang),
             avoided=tuple(each.name for each in avoided),
         )
 

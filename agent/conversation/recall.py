@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from agent.conversation.history import Exchange, stems_of
+from agent.conversation.saved.aboutness import Aboutness
 from agent.conversation.sense import Sense
 from oboete_memory.learned.embedder import Tensor
 
@@ -22,8 +24,10 @@ _TOO_FEW = 6  # statements, to tell a manner from a subject
 _RUNNER_UP = 0.8  # of the best score
 
 
-def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
+def recall(sense: Sense, statements: Sequence[Exchange], about: Aboutness) -> tuple[str, ...]:
     """The closest first."""
+    if sense.is_question and about.is_unheard_of(t for each in statements for t in each.terms):
+        return ()
     asked = stems_of(sense.about or sense.terms)
     shared = [asked & each.stems for each in statements]
     counts = Counter(stem for stems in shared for stem in stems)
@@ -42,9 +46,15 @@ def recall(sense: Sense, statements: Sequence[Exchange]) -> tuple[str, ...]:
         scored.append((score, index))
     scored.sort(reverse=True)
     least = _FOR_A_QUESTION if sense.is_question else _FOR_A_STATEMENT
+
+    def may_answer(index: int) -> bool:
+        said, before = statements[index], statements[index - 1].terms if index else []
+        return not (sense.is_question and about.rules_out(said.heard, said.terms, before))
+
+    scored = list(islice((each for each in scored if may_answer(each[1])), MOST))
     found = [
         each
-        for score, index in scored[:MOST]
+        for score, index in scored
         if score >= max(least, scored[0][0] * _RUNNER_UP)
         for each in (statements[index].revised_by, statements[index])
         if each in statements

@@ -10,6 +10,7 @@ from agent.chat.model import Utterance
 from agent.conversation.corrections import find_correction, without_slips
 from agent.conversation.history import Exchange, History
 from agent.conversation.recall import recall
+from agent.conversation.saved.aboutness import Aboutness
 from agent.conversation.sense import Interpreter, Sense, topical
 from agent.conversation.subjects import Subject, subject_closed_by, touched
 from agent.lang import language
@@ -92,7 +93,8 @@ class Thread:
             statements = statements[:-_IN_VIEW]
         if statements or self._may_close(turn):
             sense = await self.sense(turn)
-            text, recalled = sense.rest or text, recall(sense, statements)
+            text = sense.rest or text
+            recalled = recall(sense, statements, Aboutness(text, self._lang))
         closed = tuple(dict.fromkeys(subject.name for subject in await self.closed(turn)))
         history = (*self._history.utterances(besides=turn), Utterance("user", text))
         return View(history, recalled, closed)

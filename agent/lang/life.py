@@ -35,8 +35,13 @@ class LifeWords(BaseModel):
     asks_plans: Rule
     asks_name: Rule  # the user's own; matched whole
     gives_name: Rule
+    introduces: Rule  # a turn that may give a name, and says nothing else; matched whole
+    asks_tastes: Rule  # matched whole
+    gives_taste: Rule
+    asks_avoided: Rule  # matched whole
     asks_more: Rule  # of a list; matched whole
     hello: Rule  # matched whole
+    names_a_thing: Rule  # a statement that says whose name it gives
     frame: Rule  # words of a question that its answer need not have
     topic_frame: Rule  # likewise, of an avoided topic
     groups: dict[str, str]  # words that a question may use, and the words that they stand for
@@ -45,3 +50,8 @@ class LifeWords(BaseModel):
     answer: tuple[str, str]  # (usual, casual), as are the rest
     more: tuple[str, str]
     follow_up: tuple[str, str]
+    tastes: tuple[str, str]  # before all of them, whichever sort was asked for
+    avoided: tuple[str, str]  # how many
+    none_avoided: tuple[str, str]
+    no_plans: tuple[str, str]
+    no_plans_then: tuple[str, str]

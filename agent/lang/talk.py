@@ -40,12 +40,13 @@ class TalkWords(BaseModel):
     asks_back: Rule  # the words that make it a question about what was said
     refers_back: Rule | None = None  # as "she" does, to something that the user has told
     wants: dict[Sort, Rule]  # a question that asks for such a thing
-    # These five see the text as it was written.
+    # These six see the text as it was written.
     points_back: Rule  # "it", in "let's drop it"
     pivots: Rule  # where a turn that has closed one subject may go on to another
     retracts: Rule  # ends or begins where the wrong word stands, which the empty group marks
     leads_up: Rule  # ends what comes before the point of a correction
     mends: Rule  # between a slip and its repair: "June, sorry, August"
+    asks_to_keep: Rule  # the "remember that" around a statement
     about_talk: str  # words for talking and correcting, which are no subject
     unsayable: Rule | None = None  # a small model's false claims, and its empty phrases
     of_oneself: Rule | None = None  # with which most of those claims begin

@@ -104,7 +104,7 @@ def test_a_fact_is_turned_round_in_its_own_language(words, said):
     ("key", "words", "lang", "said"),
     [
         ("favorite_topic", "my dog Biscuit", "en", "You like your dog Biscuit"),
-        ("avoided_topic", "My ex", "en", "You'd rather avoid your ex"),
+        ("avoided_topic", "My ex", "en", "You'd rather not talk about your ex"),
         ("favorite_topic", "My Fair Lady", "en", "You like My Fair Lady"),
         ("favorite_topic", "the last of us", "en", "You like the last of us"),
         ("preferred_name", "my lord", "en", "You go by my lord"),

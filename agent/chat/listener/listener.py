@@ -63,6 +63,8 @@ class Listener:
 
     def _answer(self, prompt: Prompt) -> list[str]:
         composer = Composer(prompt, self._listening)
+        if prompt.confided:
+            return [composer.pick(self._moves[prompt.confided].say)]
         return self._perform(self._choose(prompt, composer), prompt, composer)
 
     def _choose(self, prompt: Prompt, composer: Composer) -> str:
@@ -112,7 +114,8 @@ class Listener:
         """The closest statement, and the next if it is about the same thing."""
         if self._talk.invites.search(plain(heard)):
             return []
-        recalled, keywords = list(map(_tidy, prompt.recalled)), self._listening.keywords
+        recalled = [self._talk.asks_to_keep.sub("", _tidy(each)) for each in prompt.recalled]
+        keywords = self._listening.keywords
         return (
             recalled if all(keywords(heard) & keywords(each) for each in recalled) else recalled[:1]
         )

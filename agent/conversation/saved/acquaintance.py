@@ -1,12 +1,13 @@
 """What one conversation makes of all that is saved: a greeting, answers, and notes for a model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
 from agent.chat.persona import Persona, greeting, hello
 from agent.conversation.history import Exchange
+from agent.conversation.saved.aboutness import Aboutness
 from agent.conversation.saved.index import Entry, Index
 from agent.conversation.saved.questions import question_in
 from agent.conversation.saved.relevance import relevant
@@ -16,6 +17,7 @@ from agent.conversation.thread import Thread
 from agent.lang import language
 from audio.lang import LANGUAGES
 from oboete_memory.consent.wording import LONGEST_LIST, describe
+from oboete_memory.dates import day_named
 from oboete_memory.dialogue import Turn
 from oboete_memory.facts import supersedes, without_day
 from oboete_memory.kinds import FACT, NAME, PLAN, TOPIC
@@ -108,11 +110,19 @@ class Acquaintance:
         self, turn: Turn, profile: Profile, exchanges: Sequence[Exchange]
     ) -> Line | None:
         """None unless the store answers the turn, and nothing in this call has outdated that."""
+        if turn.meaning.intent == "remember":  # "Can you remember that…?" asks for no answer.
+            return None
         if self._last and self._last.unsaid and self._words.asks_more.fullmatch(plain(turn.text)):
-            kept = {entry.saved for entry in self.index.entries(FACT.key, PLAN.key)}
+            kept = {entry.saved for entry in self.index.entries(FACT.key, PLAN.key, TOPIC.key)}
             return self._told([each for each in self._last.unsaid if each in kept], profile)
+        if self._words.asks_avoided.fullmatch(plain(turn.text)):
+            return self._count_avoided(profile)
+        if self._words.asks_tastes.fullmatch(plain(turn.text)):
+            return await self._tastes(turn, profile, exchanges)
         found, newer = await self._look_up(turn, exchanges)
-        return None if newer else self._told(found, profile)
+        if newer:
+            return None
+        return self._told(found, profile) or self._no_plans(turn, profile, exchanges)
 
     async def hello_back(self, turn: Turn, persona: Persona, profile: Profile) -> Line | None:
         """Where the user speaks first, a plan is asked about in answer to their hello."""
@@ -147,6 +157,40 @@ class Acquaintance:
             if not await self.is_unwelcome(f"{text} {plan.value}", None):
                 return Line(text, question, follows_up=plan)
         return None
+
+    def _count_avoided(self, profile: Profile) -> Line:
+        """To name them would be to bring them up."""
+        count = len(self.index.avoided)
+        wordings = self._words.avoided if count else self._words.none_avoided
+        return Line(wordings["casual" in profile.styles].format(count))
+
+    async def _tastes(
+        self, turn: Turn, profile: Profile, exchanges: Sequence[Exchange]
+    ) -> Line | None:
+        """None if this call has told of one that is not saved, which may be the one meant."""
+        entries = _clear_of(await self.avoided(turn), self.index.entries(TOPIC.key))
+        for said in _statements(exchanges):
+            is_saved = any(letters(each.saved.value) in letters(said.heard) for each in entries)
+            if self._words.gives_taste.search(plain(said.heard)) and not is_saved:
+                return None
+        if not (line := self._told([each.saved for each in entries], profile)):
+            return None
+        opening = self._words.tastes["casual" in profile.styles]
+        return replace(line, text=LANGUAGES[self._lang].space.join([opening, line.text]))
+
+    def _no_plans(self, turn: Turn, profile: Profile, exchanges: Sequence[Exchange]) -> Line | None:
+        """None if there is one that is withheld, or this call may have told of one."""
+        now = self._now()
+        question = question_in(turn.text, self._lang, now)
+        is_asked = language(self._lang).talk.is_question(turn.text)
+        if not (is_asked and question and question.keys == (PLAN.key,)):
+            return None
+        if question.answers(self.index.entries(PLAN.key), None, now.date()) or any(
+            day_named(said.heard, self._lang, now) for said in _statements(exchanges)
+        ):
+            return None
+        wordings = self._words.no_plans_then if question.day else self._words.no_plans
+        return Line(wordings["casual" in profile.styles])
 
     def _told(self, found: Sequence[Preference], profile: Profile) -> Line | None:
         casual, unsaid = "casual" in profile.styles, tuple(found[LONGEST_LIST:])
@@ -187,7 +231,11 @@ class Acquaintance:
 
             def search() -> list[Entry]:
                 welcome = [entry for entry in entries if not any(map(entry.names, closed))]
-                return relevant(sense, welcome, self.index.areas, self._lang)
+                close = relevant(sense, welcome, self.index.areas, self._lang)
+                if not sense.is_question:
+                    return close
+                about = Aboutness(turn.text, self._lang)
+                return [each for each in close if not about.rules_out(each.saved.value, each.terms)]
 
             found = await self._interpreter.run(search)
         asked_about = self._last.follows_up if self._last else None
@@ -201,10 +249,13 @@ def _clear_of(avoided: Sequence[Subject], entries: Sequence[Entry]) -> list[Entr
     return [entry for entry in entries if entry.avoided.isdisjoint(topics)]
 
 
+def _statements(exchanges: Sequence[Exchange]) -> list[Exchange]:
+    return [each for each in exchanges if each.terms and not each.is_question][-_LATEST:]
+
+
 def _outdated(saved: Preference, exchanges: Sequence[Exchange]) -> Exchange | None:
     """The statement of this call that contradicts it."""
-    statements = [each for each in exchanges if each.terms and not each.is_question][-_LATEST:]
-    for each in reversed(statements):
+    for each in reversed(_statements(exchanges)):
         if letters(saved.value) in letters(each.heard):
             break
         if supersedes(Proposal(saved.key, each.heard, each.heard), saved):

@@ -118,9 +118,8 @@ def question_in(text: str, lang: Lang, now: datetime) -> Question | None:
     if life.asks_advice.search(words):
         return None
     wants_all = bool(life.asks_all.search(words))
-    for name, area in life.areas.items():
-        if area.asks and area.asks.search(words) and not _subject(area.asks.sub(" ", words), lang):
-            return Question(lang, (FACT.key,), area=name, wants_all=wants_all)
+    if area := area_asked_in(words, lang):
+        return Question(lang, (FACT.key,), area=area, wants_all=wants_all)
     detail = next((each for each in life.details.values() if each.asks.search(words)), None)
     subject = _subject(detail.asks.sub(" ", words) if detail else words, lang)
     # "What does my dog eat?" and "what pets do I have?", but not "what's wrong with my dog?"
@@ -128,6 +127,14 @@ def question_in(text: str, lang: Lang, now: datetime) -> Question | None:
     if not (subject and is_clear):
         return None
     return Question(lang, subject=subject, detail=detail, wants_all=wants_all or not detail)
+
+
+def area_asked_in(words: str, lang: Lang) -> str | None:
+    """The side of the user's own life that a `plain` question is about, and about nothing else."""
+    for name, area in language(lang).life.areas.items():
+        if area.asks and area.asks.search(words) and not _subject(area.asks.sub(" ", words), lang):
+            return name
+    return None
 
 
 def _subject(words: str, lang: Lang) -> tuple[frozenset[str], ...]:

@@ -71,4 +71,4 @@ def test_the_greeting_knows_the_preferred_time():
 def test_the_greeting_takes_up_one_topic_that_it_can_say():
     topics = ("将棋", "my garden", "long " * 12, "jazz", "chess")
     greetings = {greet("en", MORNING.replace(minute=n), topics=topics) for n in range(10)}
-    assert greetings == {f"Good morning! Any news on {topic}?" for topic in ("jazz", "chess")}
+    assert greetings == {f"Good morning! Shall we talk about {it}?" for it in ("jazz", "chess")}

@@ -10,6 +10,7 @@ from unittest.mock import AsyncMock, Mock
 import numpy as np
 import pytest
 
+from agent.chat.embedded import EmbeddedChat
 from agent.chat.instructions import instructions
 from agent.chat.listener import Listener
 from agent.chat.local_prompt import for_reply, so_far
@@ -432,3 +433,91 @@ async def test_an_avoided_topic_is_known_in_other_words(user, embedder):
         assert "horror" in await talk.say("My son is into horror movies.")
         talk.chat.answer = "Seen any movies?"
         assert await talk.say("I'm home.") == "Seen any movies?"
+
+
+@pytest.mark.parametrize(
+    ("lang", "key", "value", "question", "answer"),
+    [
+        ("en", "favorite_topic", "jazz", "What music do I like?", "You like jazz."),
+        ("en", "favorite_topic", "jazz", "what do I like", "You like jazz."),
+        ("ja", "favorite_topic", "ジャズ", "私の好きなものは？", "ジャズが好き"),
+        ("en", AVOIDED, "my ex", "What shouldn't you bring up?", "I have 1 saved"),
+        ("en", NAME, "Dee", "Which topics should you avoid?", "no subject saved"),
+        ("ja", AVOIDED, "元彼", "避ける話題は何だっけ？", "1件"),
+        ("en", NAME, "Dee", "Do I have any plans?", "no upcoming plans"),
+        ("en", PLAN, "I have an exam tomorrow", "Do I have any plans?", "no upcoming plans"),
+        ("en", PLAN, "I have an exam on Friday", "Do I have any plans?", "exam"),
+        ("en", PLAN, "I have an exam on Friday", "Do I have any plans tomorrow?", "that day"),
+        ("ja", PLAN, "明日は面接がある", "予定は何かあったっけ？", "この先の予定は"),
+        ("ja", PLAN, "金曜に面接がある", "予定は何かあったっけ？", "面接"),
+    ],
+)
+async def test_code_tells_of_tastes_subjects_and_plans(user, lang, key, value, question, answer):
+    user.lang = lang
+    await user.saves(key, value)
+    user.now += timedelta(days=2)
+    async with user.calls() as talk:
+        assert answer in await talk.say(question)
+
+
+async def test_a_taste_or_plan_of_this_call_is_left_to_the_model(user):
+    await user.saves("favorite_topic", "chess")
+    async with user.calls() as talk:
+        await talk.say("I love opera, and I'm going to one on Friday.")
+        assert await talk.say("What music do I like?") == MODEL
+        assert await talk.say("Do I have any plans?") == MODEL
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+@pytest.mark.parametrize(
+    ("lang", "fact", "question"),
+    [
+        ("en", "my sister lives in Leeds", "Where do I live?"),
+        ("en", "my sister lives in Leeds", "Where does my brother live?"),
+        ("en", "my boat is called Ann", "What's my dog called?"),
+        ("ja", "妹の名前はさくらです", "うちの犬の名前は？"),
+    ],
+)
+async def test_what_is_about_another_is_no_answer(user, lang, fact, question, is_saved):
+    user.lang = lang
+    if is_saved:
+        await user.saves(FACT, fact)
+    async with user.calls() as talk:
+        await talk.say("Hm." if is_saved else fact)
+        assert await talk.say(question) == MODEL
+        assert talk.prompt.saved == talk.prompt.recalled == ()
+
+
+@pytest.mark.parametrize("said", ["My name is Sam", "I'm Sam", "I saw a cat called Tom"])
+@pytest.mark.parametrize("question", ["What's my dog called?", "Where do I live?"])
+async def test_not_just_any_name_is_an_answer(user, said, question):
+    async with user.calls() as talk:
+        await talk.say(said)
+        await talk.say(question)
+        assert talk.prompt.recalled == ()
+
+
+# Before a read-out
+
+
+@pytest.mark.parametrize(
+    ("lang", "turn", "answer"),
+    [
+        ("en", "Call me Dee", "Nice to meet you."),
+        ("en", "Remember that my birthday is May 5", "All right."),
+        ("ja", "田中と申します", "よろしくお願いします。"),
+        ("ja", "犬の名前はポチだって覚えておいて", "はい。"),
+    ],
+)
+async def test_a_name_or_a_request_is_only_acknowledged(user, lang, turn, answer):
+    user.lang = lang
+    chat = EmbeddedChat(Mock(chat=ScriptedChat(MODEL)), Listener(lang, None))
+    async with user.calls(chat=chat) as talk:
+        assert await talk.say(turn) == answer
+
+
+@pytest.mark.parametrize("turn", ["Call me a taxi", "I'm exhausted", "I'm Dee and my dog died"])
+async def test_what_only_looks_like_a_name_is_answered(user, turn):
+    async with user.calls() as talk:
+        await talk.say(turn)
+        assert talk.prompt.confided is None

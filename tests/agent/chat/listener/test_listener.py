@@ -142,3 +142,16 @@ async def test_it_neither_repeats_itself_nor_asks_twice_running(kind):
 async def test_anything_gets_an_answer(lang, text):
     assert await answer(text, lang=lang, recalled=(text,))
     assert await answer(text * 2000, lang=lang)
+
+
+@pytest.mark.parametrize(
+    ("lang", "said", "back"),
+    [
+        ("en", "Please remember that my dog is Rex", " your dog is Rex."),
+        ("en", "My dog is Rex, remember that.", " your dog is Rex."),
+        ("ja", "犬の名前はポチだって覚えておいて", "「犬の名前はポチ"),
+    ],
+)
+async def test_a_request_is_told_back_as_its_statement(lang, said, back):
+    text = await answer("abc?", lang=lang, kind="recall", recalled=(said,))
+    assert back in text and "emember" not in text and "覚えて" not in text
