@@ -5,12 +5,13 @@ from functools import partial
 
 from oboete_memory.extract.extractor import MAX_ITEMS, Extraction, Item
 from oboete_memory.extract.rules.guesses import corrected, guesses
-from oboete_memory.extract.rules.wishes import read_wishes
+from oboete_memory.extract.rules.wishes import Wish, read_wishes
 from oboete_memory.extract.sensitive import is_sensitive
 from oboete_memory.kinds import FACT, MAX_VALUE, NAME, TOPIC
 from oboete_memory.reading import Reading
+from oboete_memory.text import folded
 
-WARY = 0.25  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
+WARY = 0.35  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
 
 
 class RuleExtractor:
@@ -39,12 +40,16 @@ def _items(turn: Reading) -> list[Item]:
     wishes.sort(key=lambda wish: wish.key in (TOPIC.key, FACT.key))
     return [
         Item(
-            key=wish.key,
-            value=wish.value,
-            evidence=wish.evidence,
-            sensitive=is_sensitive(
-                turn.text[slice(*turn.sentence_at(wish.at))], turn.embedder, WARY
-            ),
+            key=each.key,
+            value=each.value,
+            evidence=each.evidence,
+            sensitive=_is_doubtful(each, turn),
         )
-        for wish in wishes[:MAX_ITEMS]
+        for each in wishes[:MAX_ITEMS]
     ]
+
+
+def _is_doubtful(wish: Wish, turn: Reading) -> bool:
+    if wish.key == NAME.key or turn.grammar.lexicon["naming"].search(folded(wish.evidence)):
+        return False
+    return is_sensitive(turn.text[slice(*turn.sentence_at(wish.at))], turn.embedder, WARY)

@@ -26,6 +26,7 @@ SURE = {
     FACT.key: (-0.15, 0.5),
 } | dict.fromkeys(KEY_OF, (inf, 0.7))  # A choice that has its cue is for the rules to judge.
 ASKED = 0.9  # how much less it takes when the user has asked outright
+NAMING = 0.4  # and when a pet or a relative is named
 CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
 
 _MOST_SENTENCES, _MOST_CLAUSES = 40, 4
@@ -112,12 +113,13 @@ def _is_liked(wish: Wish, clause: Clause, scores: Scores, turn: Reading) -> bool
 
 
 def _is_stray(wish: Wish, label: str, parts: dict[Clause, Scores]) -> bool:
-    """Whether it was found in a clause that plainly says something else."""
-    return any(
-        clause.start <= wish.at < clause.end
-        and scores.get(label, 0) < -_PLAINLY
+    """Whether it was found in clauses that plainly say something else."""
+    end = wish.at + len(wish.value)
+    own = [clause for clause in parts if clause.start < end and wish.at < clause.end]
+    return bool(own) and all(
+        parts[clause].get(label, 0) < -_PLAINLY
         and (KINDS[wish.key].is_clause or not _is_bare(clause, [wish]))
-        for clause, scores in parts.items()
+        for clause in own
     )
 
 
@@ -133,11 +135,14 @@ def _scores(clause: Clause, turn: Reading) -> Scores:
     """By how much each label is passed, or missed."""
     scores, lexicon = score("wishes", clause.text, turn.embedder), turn.grammar.lexicon
     day = day_named(clause.written, turn.lang, turn.now)
+    a_week_on = turn.now + timedelta(weeks=1)
     if not (day or turn.asked):  # Whoever asks is to be told that the day is missing.
         del scores[PLAN.key]
     if lexicon["own_name"].search(clause.text):
         scores[NAME.key] = max(scores[NAME.key], scores.pop(FACT.key))
-    elif day and day != day_named(clause.written, turn.lang, turn.now + timedelta(weeks=1)):
+    elif lexicon["naming"].search(clause.text):
+        scores[FACT.key] = max(scores[FACT.key], scores.pop(NAME.key)) + NAMING
+    elif day and turn.now.date() < day != day_named(clause.written, turn.lang, a_week_on):
         # "Her birthday is on Sunday" would not stay true.
         scores[PLAN.key] = max(scores[PLAN.key], scores.pop(FACT.key))
     eased = ASKED * turn.asked
