@@ -56,7 +56,7 @@ SCRIPTS = [
             "preferred_name": ("私のことは、田中と呼んでください。", "田中"),
             "about_me": ("私は猫を飼っています。", "猫"),
             "plan": ("明日、面接があります。", "面接"),
-            "avoided_topic": ("私は野球が大嫌いです。", "野球"),
+            "avoided_topic": ("野球の話は、もうしないでください。", "野球"),
         },
         "私が飼っているペットは何ですか？",
     ),
@@ -90,7 +90,7 @@ async def test_what_is_said_and_saved_is_used_two_days_later_and_can_be_forgotte
             assert saved_rows(db) == [("favorite_topic", script.topic)]
 
             for key, (text, _) in script.life.items():
-                await caller.say(text)
+                assert word[key] in await caller.say(text)
                 await page.locator(".card", has_text=word[key]).locator(".approve").click()
                 await expect(page.locator(".kept", has_text=word[key])).to_be_visible()
                 assert word[key] in dict(saved_rows(db))[key]
