@@ -13,7 +13,7 @@ from oboete_memory.learned.heads import score
 from oboete_memory.text import folded
 
 # The head's score from which a text is sensitive. docs/extraction.md says how they were chosen.
-IMPLIED, WITH_A_LISTED_WORD, BY_LETTERS = 0.0, -0.8, 0.3
+IMPLIED, WITH_A_LISTED_WORD, BY_LETTERS = 0.25, -0.35, 0.5
 
 _SECRETS = ("contact", "address", "credentials")  # These have a form, and no head overrules it.
 _BARE = 15  # bytes, which leave no room for anything to clear a listed word

@@ -69,6 +69,25 @@ async def test_hears_what_is_due_and_nothing_else(lang):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
+    ("lang", "key", "frame", "values"),
+    [
+        ("en", "favorite_topic", "I like {}", "jazz cats chess anime golf coffee football poetry"),
+        ("en", "avoided_topic", "I hate {}.", "jazz cats chess anime golf coffee football poetry"),
+        ("en", "preferred_name", "Call me {}.", "Sam Dee Priya Tom Kenji Maria"),
+        ("ja", "favorite_topic", "{}が好き", "猫 犬 映画 ジャズ 野球 将棋 読書 コーヒー"),
+        ("ja", "avoided_topic", "{}が嫌いです。", "猫 犬 映画 ジャズ 野球 将棋 読書 コーヒー"),
+        ("ja", "preferred_name", "{}って呼んで", "ケン ゆき 田中 さくら タロウ"),
+    ],
+)
+def test_the_plainest_wordings_never_fail(lang, key, frame, values):
+    found = propose([frame.format(value) for value in values.split()], lang)
+    assert [[(each.key, each.value) for each in some] for some in found] == [
+        [(key, value)] for value in values.split()
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
     ("lang", "text", "due"),
     [
         ("en", "I love Guns and roses", {"favorite_topic": "Guns and roses"}),
@@ -146,7 +165,7 @@ def shuffled_speech(lang):
     return pieces.map("".join).map(lambda text: (text, lang))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.one_of(*map(shuffled_speech, LANGS)))
 async def test_any_text_gives_items_within_the_schema(speech):
     text, lang = speech

@@ -24,8 +24,9 @@ SURE = {
     TOPIC.key: (-0.5, 0.5),
     PLAN.key: (-0.2, 0.3),
     FACT.key: (-0.15, 0.5),
-} | dict.fromkeys(KEY_OF, (inf, 0.7))  # A choice that has its cue is for the rules to judge.
+} | dict.fromkeys(KEY_OF, (0.8, 0.7))  # Where a choice has its cue, the rules have passed it over.
 ASKED = 0.9  # how much less it takes when the user has asked outright
+PLAIN = 1.0  # for the plainest wordings, which must never hang on a threshold
 NAMING = 0.4  # and when a pet or a relative is named
 CONTEXT = 0.7  # how far a sentence may fall short of that, for one of its clauses to count
 
@@ -81,7 +82,8 @@ def _in_sentence(clauses: Sequence[Clause], turn: Reading) -> list[Wish]:
     whole = _scores(sentence, turn)
     parts = {clause: _scores(clause, turn) for clause in clauses if len(clauses) > 1}
     labelled: dict[str, list[Clause]] = {}
-    least = -inf if len(clauses) == _MOST_CLAUSES else -CONTEXT  # A ramble shows nothing.
+    # A ramble shows nothing, and nor does a sentence that holds another wish too.
+    least = -inf if len(clauses) == _MOST_CLAUSES or _label(whole) in KEY_OF else -CONTEXT
     for clause, scores in parts.items():
         if (label := _label(scores)) and whole.get(label, least) >= least:
             labelled.setdefault(label, []).append(clause)
@@ -145,6 +147,8 @@ def _scores(clause: Clause, turn: Reading) -> Scores:
     elif day and turn.now.date() < day != day_named(clause.written, turn.lang, a_week_on):
         # "Her birthday is on Sunday" would not stay true.
         scores[PLAN.key] = max(scores[PLAN.key], scores.pop(FACT.key))
+    for key in scores.keys() & (TOPIC.key, AVOIDED.key, NAME.key):
+        scores[key] += PLAIN * lexicon.lists(f"plain_{key}", clause.text)
     eased = ASKED * turn.asked
     return {
         label: value + eased - SURE[label][not lexicon[label].search(clause.text)]
@@ -160,5 +164,6 @@ def _label(scores: Scores) -> str | None:
 def _guessed(clause: Clause, label: str, turn: Reading) -> list[Wish]:
     if label in KINDS:
         return list(_values_in(clause, label, turn))
-    is_meant = turn.grammar.is_meant(clause, KEY_OF[label], Span(0, 0))
+    end = len(clause.text.rstrip(".。!"))
+    is_meant = turn.grammar.is_sincere(clause, Span(end, end))
     return [Wish(KEY_OF[label], label, clause.written, clause.start)] if is_meant else []

@@ -8,7 +8,9 @@ from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.ja.grammar.words import LEXICON, is_spoken, split_words
 from oboete_memory.lang.ja.morphology import Token
 from oboete_memory.lang.lexicon import Span
+from oboete_memory.text import letters
 
+_BOUND, _THEME = ("助詞", "助動詞"), ("は", "助詞")
 _HIRAGANA = re.compile("[ぁ-ゖー]{1,4}")
 
 
@@ -20,7 +22,8 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         opening = LEXICON.find("before_a_name", text[: at.start])
         start = opening[-1].end if opening else 0
         at = Span(start, at.end) if _HIRAGANA.fullmatch(text, start, at.start + 1) else at
-        return [] if LEXICON.lists("vague", text[slice(*at)]) else [at]
+        name = text[slice(*at)]
+        return [at] if letters(name) and not LEXICON.lists("vague", name) else []
     return _whole_clause(text, at)
 
 
@@ -28,19 +31,12 @@ def _whole_clause(text: str, at: Span) -> list[Span]:
     """To its predicate, and any negation of that. Only 犬のポチ may do without one."""
     words = [word for word in split_words(text) if word.end > at.start and is_spoken(word)]
     for n, word in enumerate(words):
-        is_named = n > 1 and words[n - 1].surface == "の" and _is_nominal(word)
         has_copula = LEXICON["copula"].match(text, word.end)
-        is_predicate = word.pos[0] in ("動詞", "形容詞", "助動詞") or word.surface == "て"
-        is_last = n == len(words) - 1
-        ends = (
-            is_predicate
-            or has_copula
-            or (n and is_last)
-            or (
-                is_named and word.end == at.end and not LEXICON["attribute"].match(text, word.start)
-            )
-        )
-        if word.end >= at.end and ends:
+        is_predicate = has_copula or _inflects(word) or word.pos[0] == "助動詞"
+        is_named = n > 1 and words[n - 1].surface == "の" and _is_nominal(word)
+        is_enough = is_named and word.end == at.end
+        is_enough = is_enough and not LEXICON["attribute"].match(text, word.start)
+        if word.end >= at.end and (is_predicate or is_enough or 0 < n == len(words) - 1):
             negation = LEXICON["negation"].match(text, word.end)
             end = negation.end() if negation else word.end
             return [Span(at.start, end - text.endswith("な", 0, end))]  # of なんです
@@ -51,28 +47,12 @@ def _topics(clause: Clause, at: Span) -> list[Span]:
     text, found = clause.text, []
     if (instead := LEXICON["set_right"].match(text, at.end)) and instead.end() < len(text):
         at = Span(instead.end(), instead.end() + 1)
+    if among := LEXICON["among"].search(text, *at):
+        at = Span(min(among.end(), at.end - 1), at.end)
     if wrapping := LEXICON["wrapping"].search(text, at.start + 1, at.end):
         at = Span(at.start, wrapping.start())
-    words = _whole_phrase(split_words(text), at)
-    while words and (
-        words[-1].pos[0] in ("助詞", "助動詞") or LEXICON.lists("self", words[-1].surface)
-    ):
-        words.pop()
-    if not (
-        words := list(dropwhile(lambda word: not is_spoken(word) or word.pos[0] == "助詞", words))
-    ):
-        return []
-    themes = [
-        n for n, word in enumerate(words[:-1]) if word.surface == "は" and word.pos[0] == "助詞"
-    ]
-    words = words[themes[-1] + 1 :] if themes else words
-    is_activity = LEXICON["nominaliser"].match(text, words[-1].end) and words[-1].form[:2] in (
-        "連体",
-        "終止",
-    )
-    if not (
-        _is_nominal(words[-1]) or words[-1].pos[0] in ("記号", "形状詞", "補助記号") or is_activity
-    ):
+    words = _trimmed(_whole_phrase(split_words(text), at))
+    if not (words and _names_a_thing(words[-1], text)):
         return []
     start, at = words[0].start, Span(words[0].start, words[-1].end)
     # 「なすと茗荷の汁」 is one thing or two. Kept whole, it is right either way.
@@ -88,6 +68,20 @@ def _topics(clause: Clause, at: Span) -> list[Span]:
         and not LEXICON["leans_back"].search(text, 0, span.start)
         and not LEXICON.lists("vague", text[slice(*span)])
     ]
+
+
+def _trimmed(words: list[Token]) -> list[Token]:
+    """Without particles or the speaker at either end, or a theme before it."""
+    while words and (words[-1].pos[0] in _BOUND or LEXICON.lists("self", words[-1].surface)):
+        words.pop()
+    words = list(dropwhile(lambda word: not is_spoken(word) or word.pos[0] == "助詞", words))
+    themes = (n for n, word in enumerate(words[:-1]) if (word.surface, word.pos[0]) == _THEME)
+    return words[max(themes, default=-1) + 1 :]
+
+
+def _names_a_thing(last: Token, text: str) -> bool:
+    is_activity = last.form[:2] in ("連体", "終止") and LEXICON["nominaliser"].match(text, last.end)
+    return bool(is_activity) or _is_nominal(last) or last.pos[0] in ("記号", "形状詞", "補助記号")
 
 
 def _whole_phrase(words: list[Token], at: Span) -> list[Token]:
