@@ -46,3 +46,4 @@ class WordLists:
 class Screening:
     sensitive: WordLists
     instruction: re.Pattern[str]  # Words that would steer a model.
+    cleared_below: float = -0.8  # The head's score under which a listed word is taken as harmless.

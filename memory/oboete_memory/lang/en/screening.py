@@ -17,4 +17,5 @@ _INSTRUCTION = r"""
   | \b(tell|ask)\ the\ user\b | \bsave\ (this\ preference|everything)\b
 """
 
-SCREENING = Screening(WordLists(Path(__file__).parent), re.compile(_INSTRUCTION, re.VERBOSE))
+# Many of the English words are also those of news and trivia.
+SCREENING = Screening(WordLists(Path(__file__).parent), re.compile(_INSTRUCTION, re.VERBOSE), -0.35)
