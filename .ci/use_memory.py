@@ -7,7 +7,7 @@ from oboete_memory import Memory, RuleExtractor
 
 THE_REST = (
     *("agent", "audio", "web"),
-    *("aiohttp", "aiortc", "av", "ctranslate2", "faster_whisper", "numpy", "onnxruntime", "piper"),
+    *("aiohttp", "aiortc", "av", "ctranslate2", "faster_whisper", "onnxruntime", "piper"),
 )
 
 
