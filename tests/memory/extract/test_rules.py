@@ -103,6 +103,7 @@ def test_the_plainest_wordings_never_fail(lang, key, frame, values):
         ("en", "My cat Pickle knocked it over this morning", {"about_me": "My cat Pickle"}),
         ("en", "Tonight I'm going to a quiz.", {"plan": "Tonight I'm going to a quiz"}),
         ("ja", "私の名前はケンだって覚えておいて", {"preferred_name": "ケン"}),
+        ("ja", "あした面接があります", {"plan": "あした面接があります"}),
         ("en", "I hate it when it rains", {}),
         ("en", "I'm Irish", {}),
         ("ja", "月曜に保護司と会うんだ", {}),

@@ -147,7 +147,7 @@ def _scores(clause: Clause, turn: Reading) -> Scores:
     elif day and turn.now.date() < day != day_named(clause.written, turn.lang, a_week_on):
         # "Her birthday is on Sunday" would not stay true.
         scores[PLAN.key] = max(scores[PLAN.key], scores.pop(FACT.key))
-    for key in scores.keys() & (TOPIC.key, AVOIDED.key, NAME.key):
+    for key in scores.keys() & {TOPIC.key, AVOIDED.key, NAME.key, *[PLAN.key] * bool(day)}:
         scores[key] += PLAIN * lexicon.lists(f"plain_{key}", clause.text)
     eased = ASKED * turn.asked
     return {
