@@ -16,7 +16,6 @@ import psutil
 
 from agent.chat.listener import Listener
 from agent.chat.local import LocalChat
-from agent.chat.local_prompt import is_in_view
 from agent.chat.model import ChatError, Prompt
 from agent.lang import language
 from agent.models.chat_files import chat_file, expected_bytes, installed_chat_file
@@ -126,12 +125,11 @@ class EmbeddedChat:
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         """The listener also answers where the model is lost for words.
 
-        And it tells back what the model can no longer see: given only a note, the model garbles it.
+        And it tells back what the user said earlier, which the model garbles or makes up.
         Where memory is about to speak, its word or two keep nobody waiting.
         """
-        is_old = prompt.recalled and not is_in_view(prompt.recalled[0], prompt)
         chat = None if prompt.confided else self._model.chat
-        if chat and not (is_old and await self._listener.tells_back(prompt)):
+        if chat and not (prompt.recalled and await self._listener.tells_back(prompt)):
             async with aclosing(chat.reply(prompt)) as pieces:
                 first = asyncio.ensure_future(anext(pieces, None))
                 try:

@@ -80,14 +80,15 @@ async def test_a_long_silence_is_filled_and_the_listener_covers_for_no_words(mod
     assert [piece async for piece in chat.reply(asked)] == ["Go on."]
 
 
-async def test_what_has_left_the_models_view_is_told_back_in_the_users_words(model):
+async def test_what_was_said_earlier_is_told_back_in_the_users_words(model):
     model.chat = ScriptedChat("From the model.")
     chat, key = EmbeddedChat(model, Listener("en", None)), "The key is in the teapot."
     question = "Where did I say the key is?"
-    for between, expected in ((0, "From the model."), (60, "in the teapot")):
+    for between in (0, 60):
         asked = prompt(key, *["Some small talk goes by here."] * between, "I see.", question)
         pieces = [piece async for piece in chat.reply(replace(asked, recalled=(key,)))]
-        assert expected in "".join(pieces)
+        assert "in the teapot" in "".join(pieces)
+    assert "model" in "".join([piece async for piece in chat.reply(prompt("Is it far?"))])
 
 
 @pytest.fixture(scope="module")
