@@ -27,6 +27,7 @@ class Language:
     long_aside: int  # from here on, even a quotation or a bracket is cut
     longest: int
     joint: re.Pattern[str]  # where a speaker could draw breath; the empty group marks the place
+    respell: Callable[[str], str] = str  # mends the homophones that Whisper chooses wrongly
 
 
 LANGUAGES: dict[str, Language] = {

@@ -20,12 +20,10 @@ def credible_text(heard: Transcription, voice: float, lang: str) -> str:
     letters = letters_of(heard.text)
     if not letters or heard.runaway or _LAUGHTER.fullmatch(letters):
         return ""
-    if voice >= _CERTAIN_VOICE:
-        return heard.text
+    language = LANGUAGES[lang]
     whisper_is_sure = heard.confidence > -1.0 and heard.no_speech < 0.9
-    if voice >= _LIKELY_VOICE and (whisper_is_sure or letters in LANGUAGES[lang].short_answers):
-        return heard.text
-    return ""
+    is_likely = voice >= _LIKELY_VOICE and (whisper_is_sure or letters in language.short_answers)
+    return language.respell(heard.text) if is_likely or voice >= _CERTAIN_VOICE else ""
 
 
 def worth_recognising(voice: float) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from audio.lang import OPEN_JTALK, Language
-from audio.lang.ja import directions, latin, numbers
+from audio.lang.ja import directions, homophones, latin, numbers
 from audio.tts.notation import PLAIN_FORMS
 
 LANGUAGE = Language(
@@ -19,4 +19,5 @@ LANGUAGE = Language(
     long_aside=30,
     longest=70,
     joint=re.compile(r"(?:から|ので|けど|たら|なら|[はがをもで])()[一-龥ァ-ヶ]"),
+    respell=homophones.respell,
 )
