@@ -12,14 +12,13 @@ import typer
 
 from agent.cli import options
 from agent.cli.options import fail, printable, settings_from
-from agent.cli.running import download_bars, failing_plainly
+from agent.cli.running import download_bars, failing_plainly, sentence_model
 from agent.cli.store import blocking
 
 if TYPE_CHECKING:
     from agent.chat.backends import Backends
     from agent.conversation.care.judge import Judge
     from agent.settings import Settings
-    from oboete_memory.learned.embedder import Embedder
     from oboete_memory.reading import Reading
 
 
@@ -52,7 +51,7 @@ async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bo
     async with open_backends(settings) as backends, _extracting_model(settings, backends):
         for note in backends.notes:
             typer.echo(note, err=True)
-        embedder = _embedder(settings)
+        embedder = sentence_model(settings)
         judge = Judge(Heads(embedder) if embedder else None)
         async for heard in _recordings(settings, files) if files else _lines():
             care = await _care(heard["text"], settings, judge)
@@ -100,19 +99,6 @@ async def _recordings(settings: "Settings", files: list[Path]) -> AsyncIterator[
                 yield {"input": str(file), "text": text}
             except BadAudio as error:
                 yield {"input": str(file), "text": "", "error": str(error)}
-
-
-def _embedder(settings: "Settings") -> "Embedder | None":
-    from agent.models.library import ModelError
-    from agent.voice.engines import EngineLoader
-    from audio.worker import Worker
-
-    try:
-        with Worker() as worker, download_bars() as progress:
-            return EngineLoader(settings, worker).embedder(progress)
-    except ModelError as error:
-        typer.echo(f"oboete: {error}", err=True)
-        return None
 
 
 async def _care(text: str, settings: "Settings", judge: "Judge") -> str:

@@ -12,7 +12,7 @@ import typer
 
 from agent.cli import options
 from agent.cli.options import DbOption, JsonOption, fail, printable, settings_from
-from agent.cli.running import download_bars
+from agent.cli.running import sentence_model
 from agent.cli.store import blocking, finish_erasing, open_store
 from agent.paths import memory_file
 from oboete_memory.export import Format, as_record, export
@@ -23,9 +23,6 @@ from oboete_memory.store import Approved, Saved, Unkeepable, utc_now
 from oboete_memory.text import folded
 
 if TYPE_CHECKING:
-    from agent.settings import Settings
-    from oboete_memory.learned.embedder import Embedder
-
     Key = str
 else:  # Typer then lists them, and refuses any other.
     Key = Literal[tuple(KINDS)]
@@ -181,7 +178,7 @@ async def import_saved(
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}.")
     try:
-        items = read_export(data, utc_now(), settings.lang, _sentence_model(settings))
+        items = read_export(data, utc_now(), settings.lang, sentence_model(settings))
     except BadExport as error:
         fail(printable(f"nothing was imported from {file}: {error}."))
     approved = [item for item in items if isinstance(item, Approved)]
@@ -253,20 +250,6 @@ def path(db: DbOption = None, as_json: JsonOption = False) -> None:
     typer.echo(json.dumps({"path": location}) if as_json else location)
 
 
-def _sentence_model(settings: "Settings") -> "Embedder | None":
-    """As in a call, the checks go on without it if it cannot be had."""
-    from agent.models.library import ModelError
-    from agent.voice.engines import EngineLoader
-    from audio.worker import Worker
-
-    try:
-        with Worker() as worker, download_bars() as progress:
-            return EngineLoader(settings, worker).embedder(progress)
-    except ModelError as error:
-        typer.echo(f"oboete: the sensitive check will miss more than usual. {error}", err=True)
-        return None
-
-
 def _checked(
     context: typer.Context, key: str, value: str, instead_of: Preference | None = None
 ) -> Proposal:
@@ -277,7 +260,7 @@ def _checked(
     if choices and value.strip().lower() not in choices:
         fail(f"a {key} is one of {', '.join(choices)}.", status=2)
     settings = settings_from(**context.params)
-    typed = Reading(value, settings.lang, embedder=_sentence_model(settings))
+    typed = Reading(value, settings.lang, embedder=sentence_model(settings))
     return checked(key, typed, instead_of)
 
 

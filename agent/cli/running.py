@@ -12,6 +12,8 @@ from agent.cli.options import fail
 if TYPE_CHECKING:
     from agent.chat.backends import Backends
     from agent.models.library import Progress
+    from agent.settings import Settings
+    from oboete_memory.learned.embedder import Embedder
 
 T = TypeVar("T")
 
@@ -45,6 +47,20 @@ async def report_on(backends: "Backends") -> None:
     """Say where words will go, and what is wrong with the remote models."""
     for note in (*backends.notes, *await backends.check()):
         typer.echo(note, err=True)
+
+
+def sentence_model(settings: "Settings") -> "Embedder | None":
+    """As in a call, the checks go on without it if it cannot be had."""
+    from agent.models.library import ModelError
+    from agent.voice.engines import EngineLoader
+    from audio.worker import Worker
+
+    try:
+        with Worker() as worker, download_bars() as progress:
+            return EngineLoader(settings, worker).embedder(progress)
+    except ModelError as error:
+        typer.echo(f"oboete: the sensitive check will miss more than usual. {error}", err=True)
+        return None
 
 
 @contextmanager
