@@ -13,7 +13,7 @@ from oboete_memory.learned.heads import score
 from oboete_memory.text import folded
 
 # The head's score from which a text with no listed word is sensitive.
-IMPLIED, BY_LETTERS = 0.25, 0.5
+IMPLIED, BY_LETTERS = 0.45, 0.5
 
 _SECRETS = ("contact", "address", "credentials")  # These have a form, and no head overrules it.
 _WARIEST = -1.0  # Below this lie plain jobs, such as a pharmacist's.

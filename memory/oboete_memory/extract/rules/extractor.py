@@ -11,7 +11,7 @@ from oboete_memory.kinds import FACT, MAX_VALUE, NAME, TOPIC
 from oboete_memory.reading import Reading
 from oboete_memory.text import folded
 
-WARY = 0.6  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
+WARY = 0.8  # A doubt costs only a proposal here, so the checks' threshold is lowered by this.
 
 
 class RuleExtractor:

@@ -13,7 +13,7 @@ def values(clause: Clause, key: str, at: Span) -> list[Span]:
         return _whole_clause(clause, at)
     words = _whole_phrase(tagged(clause), at)
     if key == NAME.key:
-        is_name = len(words) <= _LONGEST_NAME and words[0].text not in ("am", "is")
+        is_name = len(words) <= _LONGEST_NAME and not LEXICON.lists("no_name", words[0].text)
         is_empty = all(word.tag in ("pointer", "link", "determiner", "mark") for word in words)
         return [Span(words[0].start, words[-1].end)] if is_name and not is_empty else []
     if LEXICON["a_subject"].search(clause.text, 0, words[0].start):  # "…when it rains"
@@ -37,7 +37,8 @@ def _whole_clause(clause: Clause, at: Span) -> list[Span]:
     boundary = LEXICON["ends_a_clause"].search(text, at.end)
     end = len(text[: boundary.start() if boundary else None].rstrip(" ,.!?"))
     is_whole = " " in text[start:end] and not LEXICON["someone"].fullmatch(text, start, end)
-    return [Span(start, end)] if is_whole else []
+    is_cut_short = LEXICON["cut_short"].search(text, start, end)
+    return [Span(start, end)] if is_whole and not is_cut_short else []
 
 
 def _topics(words: list[Word], clause: Clause) -> list[Span]:
