@@ -106,12 +106,14 @@ class Llama:
 
     async def _run(self, request: dict[str, Any], enough: Callable[[str], object]) -> Burst:
         wanted = True
+
+        def stop(text: str) -> object:
+            # A later burst would start the grammar over, in the middle of what it has begun.
+            may_give_way = not (text and "grammar" in request)
+            return not wanted or (may_give_way and self._worker.crowded) or enough(text)
+
         try:
-            return await self._worker.run(
-                self._burst,
-                request,
-                lambda text: not wanted or self._worker.crowded or enough(text),
-            )
+            return await self._worker.run(self._burst, request, stop)
         finally:
             wanted = False
 

@@ -128,6 +128,18 @@ async def test_a_real_model_gives_way_and_carries_on_where_it_was(real):
 
 
 @pytest.mark.slow
+async def test_a_real_model_does_not_start_a_grammar_over(real):
+    llama, worker = real
+    words = " What else did you see"
+    options = {"grammar": f'root ::= "{words}"', "temperature": 0}
+    writing = asyncio.create_task(llama.write([("user", "Hi.")], 0, "Oh.", words.__eq__, **options))
+    async with asyncio.timeout(10):
+        while not writing.done():
+            await worker.run(lambda: 1)
+    assert writing.result().text == words
+
+
+@pytest.mark.slow
 async def test_a_users_text_is_never_a_control_token(real, monkeypatch):
     llama, sent = real[0], []
     monkeypatch.setattr(llama, "_burst", lambda request, _: sent.append(json.dumps(request)))
