@@ -1,6 +1,6 @@
 """The whole job: real Chromium, real models, no key, and a WAV file for a microphone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pytest
 
@@ -27,8 +27,8 @@ class Script:
     topic: str
     question: str  # which a companion that knows the topic answers with it
     question_gist: str
-    life: dict[str, tuple[str, str]] = field(default_factory=dict)  # what is said, and a word of it
-    about_the_pet: str = ""
+    life: dict[str, tuple[str, str]]  # by key: what is said, and a word of it
+    about_the_pet: str
 
 
 SCRIPTS = [
@@ -52,6 +52,13 @@ SCRIPTS = [
         "映画",
         "何を話しましょうか？",
         "何を話",
+        {
+            "preferred_name": ("私のことは田中と呼んでください。", "田中"),
+            "about_me": ("私は猫を飼っています。", "猫"),
+            "plan": ("明日は仕事の面接があります。", "面接"),
+            "avoided_topic": ("野球の話はもうしないでください。", "野球"),
+        },
+        "私が飼っている動物は何ですか？",
     ),
 ]
 
@@ -90,15 +97,12 @@ async def test_what_is_said_and_saved_is_used_two_days_later_and_can_be_forgotte
 
         async with oboete_serve(*serve, days_later=2) as url:
             greeting = (await caller.dial(url))["text"]
-            if script.life:
-                assert word["preferred_name"] in greeting and word["plan"] in greeting
-                assert word["avoided_topic"] not in greeting
-                await caller.say(script.about_the_pet)
-                assert word["about_me"] in await caller.hears("reply")
-            else:
-                assert script.topic in greeting
+            assert word["preferred_name"] in greeting and word["plan"] in greeting
+            await caller.say(script.about_the_pet)
+            assert word["about_me"] in await caller.hears("reply")
             assert script.question_gist in await caller.say(script.question)
-            assert script.topic in await caller.hears("reply")
+            suggestion = await caller.hears("reply")
+            assert script.topic in suggestion and word["avoided_topic"] not in greeting + suggestion
 
             await page.locator(".kept", has_text=script.topic).locator(".forget").click()
             await expect(page.locator(".kept", has_text=script.topic)).to_have_count(0)

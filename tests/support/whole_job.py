@@ -33,6 +33,11 @@ from agent.cli import main
 main()
 """
 
+_IS_QUIET = """() => {
+  const { state, at } = events.findLast(({ event }) => event === "state");
+  return state === "listening" && Date.now() - Date.parse(at) > 500;
+}"""
+
 
 def callers_voice(lang):
     if lang == "ja":
@@ -88,8 +93,9 @@ class Caller:
         return await self.event("announcement_finished")
 
     async def say(self, text):
-        """Returns what the agent heard."""
+        """Once the agent has finished. Returns what it heard."""
         self._record(await asyncio.to_thread(self._voice.synthesise, text))
+        await self.page.wait_for_function(_IS_QUIET, polling=100, timeout=TURN_MS)
         await self.page.locator("[data-opens=settings]").click()
         await self.page.locator("#microphones").select_option(index=next(self._microphones))
         await self.page.keyboard.press("Escape")
