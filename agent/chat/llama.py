@@ -5,6 +5,7 @@ bursts, and ends one when another job is waiting. llama.cpp's cache lets the nex
 """
 
 import asyncio
+import json
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -85,9 +86,13 @@ class Llama:
         slot: int,
         begun: str,
         enough: Callable[[str], object],
+        openings: Sequence[str] = (),
         **options: Any,
     ) -> Burst:
-        """Go on with an answer that has `begun`, until what is new is `enough`."""
+        """Go on with an answer that has `begun`, until what is new is `enough`.
+
+        That starts with one of the `openings`, if there are any.
+        """
         text = ""
         self._writers += 1
         try:
@@ -95,6 +100,8 @@ class Llama:
                 while True:
                     so_far = [("assistant", begun + text)] if (begun + text).strip() else []
                     request = _request([*messages, *so_far], slot, **options)
+                    if openings and not text:  # A later burst would start the grammar over.
+                        request["grammar"] = _starting_with(openings)
                     burst = await self._run(request, lambda new, text=text: enough(text + new))  # type: ignore[misc]
                     text += burst.text
                     if burst.finished or enough(text):
@@ -106,14 +113,12 @@ class Llama:
 
     async def _run(self, request: dict[str, Any], enough: Callable[[str], object]) -> Burst:
         wanted = True
-
-        def stop(text: str) -> object:
-            # A later burst would start the grammar over, in the middle of what it has begun.
-            may_give_way = not (text and "grammar" in request)
-            return not wanted or (may_give_way and self._worker.crowded) or enough(text)
-
         try:
-            return await self._worker.run(self._burst, request, stop)
+            return await self._worker.run(
+                self._burst,
+                request,
+                lambda text: not wanted or self._worker.crowded or enough(text),
+            )
         finally:
             wanted = False
 
@@ -149,6 +154,10 @@ def _request(messages: Sequence[Message], slot: int, **options: Any) -> dict[str
         "return_progress": True,
         **options,
     }
+
+
+def _starting_with(openings: Sequence[str]) -> str:
+    return f"root ::= ({' | '.join(map(json.dumps, openings))}) [ ,.!?'] .*"
 
 
 def _as_text(text: str) -> str:

@@ -1,7 +1,6 @@
 """The embedded chat model: small, and so held by code to what a companion can honestly say."""
 
 import asyncio
-import json
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
@@ -82,13 +81,9 @@ class LocalChat:
         self, prompt: Prompt, slot: int, spoken: str, move: Move, sampling: dict[str, Any]
     ) -> AsyncGenerator[str, None]:
         """The next sentence, in parts while the voice has no head start."""
-        write = partial(self._llama.write, for_reply(prompt), slot)
+        write = partial(self._llama.write, for_reply(prompt), slot, max_tokens=_TOKENS_A_SENTENCE)
         text, given, finished = "", 0, False
-        if move == "ask":
-            # Its questions are more to the point than its remarks, but it seldom thinks to ask.
-            words = [f" {word}" for word in language(prompt.lang).talk.question_words]
-            grammar = f"root ::= {' | '.join(map(json.dumps, words))}"
-            text = (await write(spoken, words.__contains__, grammar=grammar, **sampling)).text
+        openings = _openings(prompt, spoken, move)
 
         def cut(new: str) -> int | None:
             if whole := _SENTENCE.match(text + new):
@@ -97,7 +92,7 @@ class LocalChat:
 
         while True:
             if not (finished or cut("")):
-                burst = await write(spoken + text, cut, max_tokens=_TOKENS_A_SENTENCE, **sampling)
+                burst = await write(spoken + text, cut, [] if text else openings, **sampling)
                 text, finished = text + burst.text, burst.finished
             end = cut("") or len(text)
             # Left open, a quotation would run on through later replies.
@@ -137,6 +132,17 @@ class LocalChat:
         if reading := self._reading.pop(slot, None):
             reading.cancel()
         return slot
+
+
+def _openings(prompt: Prompt, spoken: str, move: Move) -> list[str]:
+    """The words that a sentence must begin with, if it is not free."""
+    talk = language(prompt.lang).talk
+    if move == "ask":  # Its questions are more to the point than its remarks, but it seldom asks.
+        words = talk.question_words
+    else:  # Left to itself, it says a statement back as its own, or tells the story on.
+        is_free = not is_opener(spoken) or talk.is_question(prompt.history[-1].text)
+        words = [] if is_free else talk.remark_words
+    return [f" {each}" if spoken else each for each in words]
 
 
 def _breath(sentence: str, given: int, spoken: str, prompt: Prompt) -> int | None:

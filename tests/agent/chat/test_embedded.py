@@ -128,15 +128,18 @@ async def test_a_real_model_gives_way_and_carries_on_where_it_was(real):
 
 
 @pytest.mark.slow
-async def test_a_real_model_does_not_start_a_grammar_over(real):
+async def test_a_real_model_opens_as_it_is_told_and_only_once(real):
     llama, worker = real
-    words = " What else did you see"
-    options = {"grammar": f'root ::= "{words}"', "temperature": 0}
-    writing = asyncio.create_task(llama.write([("user", "Hi.")], 0, "Oh.", words.__eq__, **options))
-    async with asyncio.timeout(10):
-        while not writing.done():
-            await worker.run(lambda: 1)
-    assert writing.result().text == words
+
+    def write():
+        asked = [("user", "Count from one to twenty, in words.")]
+        return llama.write(asked, 0, "", lambda text: len(text) > 30, ["Zebra"], temperature=0)
+
+    assert (await write()).text.startswith("Zebra")
+    writing = asyncio.create_task(write())
+    while not writing.done():
+        await worker.run(lambda: 1)
+    assert writing.result().text.count("Z") == 1
 
 
 @pytest.mark.slow
