@@ -16,6 +16,7 @@ import psutil
 
 from agent.chat.listener import Listener
 from agent.chat.local import LocalChat
+from agent.chat.manners import is_opener
 from agent.chat.model import ChatError, Prompt
 from agent.lang import language
 from agent.models.chat_files import chat_file, expected_bytes, installed_chat_file
@@ -125,11 +126,12 @@ class EmbeddedChat:
     async def reply(self, prompt: Prompt) -> AsyncGenerator[str, None]:
         """The listener also answers where the model is lost for words.
 
-        And it tells back what the user said earlier, which the model garbles or makes up.
+        It meets a nod, and tells back what the user said earlier, which the model garbles.
         Where memory is about to speak, its word or two keep nobody waiting.
         """
         chat = None if prompt.confided else self._model.chat
-        if chat and not (prompt.recalled and await self._listener.tells_back(prompt)):
+        may_suit_the_listener = prompt.recalled or is_opener(prompt.history[-1].text)
+        if chat and not (may_suit_the_listener and await self._listener.knows_best(prompt)):
             async with aclosing(chat.reply(prompt)) as pieces:
                 first = asyncio.ensure_future(anext(pieces, None))
                 try:

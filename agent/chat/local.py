@@ -53,7 +53,7 @@ class LocalChat:
         invited = language(prompt.lang).talk.invites.search(plain(prompt.history[-1].text))
         if invited and prompt.profile.topics:  # The listener is sure to offer one of those.
             return
-        if is_a_murmur(prompt):  # The model would tell the user's story on, as its own.
+        if is_a_murmur(prompt):  # The model would answer its own question, as the user.
             return
         slot = self._take_slot(prompt)
         spoken = ""  # whole sentences

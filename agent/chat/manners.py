@@ -54,9 +54,9 @@ def has_just_asked(prompt: Prompt) -> bool:
 
 
 def is_a_murmur(prompt: Prompt) -> bool:
-    """As "yeah" or "mm", unless that answers a question."""
+    """As "yeah" or "mm"."""
     known, turn = language(prompt.lang), prompt.history[-1].text
-    has_matter = known.terms(turn) or known.talk.is_question(turn) or has_just_asked(prompt)
+    has_matter = known.terms(turn) or known.talk.is_question(turn)
     return not has_matter and len(turn.encode()) <= _OPENER
 
 

@@ -56,10 +56,10 @@ class Listener:
         lines = await asyncio.to_thread(self._answer, prompt)
         yield self._listening.script.space.join(filter(None, lines))
 
-    async def tells_back(self, prompt: Prompt) -> bool:
-        """Whether its reply would be something that the user said earlier."""
+    async def knows_best(self, prompt: Prompt) -> bool:
+        """Whether the turn is a mere nod, or asks for something that the user said earlier."""
         move = await asyncio.to_thread(self._choose, prompt, Composer(prompt, self._listening))
-        return move in ("told", "only_told")
+        return move in ("told", "only_told", "nod", "quiet", "pick")
 
     def _answer(self, prompt: Prompt) -> list[str]:
         composer = Composer(prompt, self._listening)

@@ -26,6 +26,11 @@ from tests.support.scripted import ScriptedChat
 NAME, SMALL = "SmolLM2-1.7B-Instruct", "SmolLM2-135M-Instruct"
 
 
+class ScriptedListener(ScriptedChat):
+    async def knows_best(self, prompt):
+        return prompt.history[-1].text == "Hmm, right."
+
+
 @pytest.fixture
 def model(tmp_path, monkeypatch):
     monkeypatch.setattr(embedded, "free_memory", lambda: 10**10)
@@ -41,7 +46,7 @@ async def test_the_listener_answers_until_the_model_has_come(model, monkeypatch)
 
     monkeypatch.setattr(embedded, "chat_file", download)
     monkeypatch.setattr(embedded, "installed_chat_file", lambda *_: arrived.is_set())
-    chat = EmbeddedChat(model, ScriptedChat("From the listener."))
+    chat = EmbeddedChat(model, ScriptedListener("From the listener."))
     model.load_if_installed()
     fetching = asyncio.create_task(model.fetch(lambda *_: None))
     await until(lambda: model.arrival.done_bytes == 1)
@@ -66,6 +71,13 @@ async def test_a_model_that_cannot_be_had_or_does_not_fit_is_a_notice(model, mon
     assert await reply(EmbeddedChat(model, Listener("en", None)), "I went for a walk.")
 
 
+async def test_a_nod_is_the_listeners(model):
+    model.chat = ScriptedChat("From the model.")
+    chat = EmbeddedChat(model, ScriptedListener("From the listener."))
+    assert await reply(chat, "Hmm, right.") == "From the listener."
+    assert await reply(chat, "On Tuesday.") == "From the model."
+
+
 async def test_a_long_silence_is_filled_and_the_listener_covers_for_no_words(model):
     class Speechless(ScriptedChat):
         async def reply(self, prompt):
@@ -74,7 +86,7 @@ async def test_a_long_silence_is_filled_and_the_listener_covers_for_no_words(mod
                 yield piece
 
     model.chat = Speechless()
-    chat, asked = EmbeddedChat(model, ScriptedChat("Go on.")), prompt("Hi.")
+    chat, asked = EmbeddedChat(model, ScriptedListener("Go on.")), prompt("Hi.")
     hurried = chat.reply(replace(asked, first_words_within=0.01))
     assert [piece.strip() async for piece in hurried] == ["Hmm.", "Go on."]
     assert [piece async for piece in chat.reply(asked)] == ["Go on."]

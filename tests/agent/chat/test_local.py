@@ -100,10 +100,9 @@ async def test_an_echo_is_no_whole_reply_and_an_exclamation_is_no_question():
     assert await said(prompt("I sold the canoe."), first, "a relief.") == first
 
 
-async def test_a_murmur_is_left_to_the_listener_unless_it_answers_a_question():
+async def test_a_murmur_is_left_to_the_listener_even_after_a_question():
     assert await said(prompt("I sold it.", "That was quick.", "Yeah."), "It went well.") == ""
-    asked = prompt("I sold it.", "Was that hard?", "Yeah.", styles=["short"])
-    assert await said(asked, "Then it meant a lot to you.") == "Then it meant a lot to you."
+    assert await said(prompt("I sold it.", "Was that hard?", "Yeah."), "It was a wrench.") == ""
 
 
 def test_it_is_shown_its_answers_and_its_last_question_but_no_reaction_to_copy():
