@@ -83,7 +83,9 @@ class LocalChat:
         """The next sentence, in parts while the voice has no head start."""
         write = partial(self._llama.write, for_reply(prompt), slot, max_tokens=_TOKENS_A_SENTENCE)
         text, given, finished = "", 0, False
-        openings = _openings(prompt, spoken, move)
+        # Its questions are more to the point than its remarks, but it seldom thinks to ask.
+        question_words = language(prompt.lang).talk.question_words if move == "ask" else []
+        openings = [f" {word}" for word in question_words]
 
         def cut(new: str) -> int | None:
             if whole := _SENTENCE.match(text + new):
@@ -132,17 +134,6 @@ class LocalChat:
         if reading := self._reading.pop(slot, None):
             reading.cancel()
         return slot
-
-
-def _openings(prompt: Prompt, spoken: str, move: Move) -> list[str]:
-    """The words that a sentence must begin with, if it is not free."""
-    talk = language(prompt.lang).talk
-    if move == "ask":  # Its questions are more to the point than its remarks, but it seldom asks.
-        words = talk.question_words
-    else:  # Left to itself, it says a statement back as its own, or tells the story on.
-        is_free = not is_opener(spoken) or talk.is_question(prompt.history[-1].text)
-        words = [] if is_free else talk.remark_words
-    return [f" {each}" if spoken else each for each in words]
 
 
 def _breath(sentence: str, given: int, spoken: str, prompt: Prompt) -> int | None:

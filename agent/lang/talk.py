@@ -51,7 +51,6 @@ class TalkWords(BaseModel):
     unsayable: Rule | None = None  # a small model's false claims, and its empty phrases
     of_oneself: Rule | None = None  # with which most of those claims begin
     question_words: list[str] = []  # with which a question begins, in a language that has such
-    remark_words: list[str] = []  # and a remark on what the user has told
     asks_time: Rule
     invites: Rule  # the companion to choose a subject
     thinking: str  # keeps a platform waiting while the embedded model is slow

@@ -16,16 +16,14 @@ class ScriptedLlama:
 
     def __init__(self, *texts):
         self.texts, self._rest, self._written = list(texts), [], ""
-        self.openings = []
 
     def read_now(self, messages, slot):
         pass
 
     async def write(self, messages, slot, begun, enough, openings=(), **options):
-        self.openings.append(openings)
         if not (self._rest and begun.endswith(self._written)):
             self._rest = (self.texts.pop(0) if self.texts else "").split()
-            self._rest[:0] = ["What"] * (" What did" in openings)
+            self._rest[:0] = ["What"] * bool(openings)
         self._written = ""
         while self._rest:
             self._written += f" {self._rest.pop(0)}"
@@ -80,15 +78,6 @@ async def test_the_first_sentence_comes_in_parts_unless_it_may_prove_false():
         "because its starch hardens.",
     ]
     assert await parts("I know how that feels, since my dog did it.") == []
-
-
-@pytest.mark.parametrize(("turn", "is_free"), [("I sold the canoe.", False), ("Is it far?", True)])
-async def test_a_remark_cannot_open_as_the_users_own_story_and_an_answer_is_free(turn, is_free):
-    llama = ScriptedLlama("That is a long way to go.")
-    await anext(LocalChat(llama, load_persona(None, "en"), "en").reply(prompt(turn)))
-    [openings] = llama.openings
-    assert is_free != ("That" in openings)
-    assert not any(each.startswith(("I ", "I'", "We", "He ", "She")) for each in openings)
 
 
 async def test_an_echo_is_no_whole_reply_and_an_exclamation_is_no_question():
