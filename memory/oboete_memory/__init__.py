@@ -12,15 +12,17 @@ if TYPE_CHECKING:
     from oboete_memory.extract.rules.extractor import RuleExtractor
     from oboete_memory.preferences import Candidate, Preference
     from oboete_memory.profile import Profile
+    from oboete_memory.scribe import Answer, Scribe
     from oboete_memory.service import Memory
     from oboete_memory.store import StoreError, Unkeepable
 
 __all__ = [
-    "Candidate", "Dialogue", "Memory", "ModelExtractor", "Preference", "PreferenceExtractor",
-    "Profile", "Remark", "RuleExtractor", "StoreError", "Turn", "Unkeepable",
+    "Answer", "Candidate", "Dialogue", "Memory", "ModelExtractor", "Preference",
+    "PreferenceExtractor", "Profile", "Remark", "RuleExtractor", "Scribe", "StoreError", "Turn",
+    "Unkeepable",
 ]  # fmt: skip
 
-_HOMES = ("preferences", "store", "profile", "service", "dialogue", "extract.extractor")
+_HOMES = ("preferences", "store", "profile", "service", "dialogue", "scribe", "extract.extractor")
 
 
 def __getattr__(name: str) -> object:

@@ -208,6 +208,11 @@ class Dialogue:
             self._statement = turn, provided
         return self._extract(turn, provided, turn.id if turn.meaning.intent == "remember" else None)
 
+    async def extracted(self) -> None:
+        """Wait for the extractions that are in flight now."""
+        if self._extractions:
+            await asyncio.wait(self._extractions)
+
     def offer(self, only_if_requested: bool = False, upset: bool = False) -> Remark | None:
         """What is due at the next pause: a confirmation, or why a request came to nothing.
 
@@ -225,6 +230,10 @@ class Dialogue:
             self._edited_at = self._memory.now()
         barged = interrupted and not self.is_stale(remark)
         self._dispatch(terms.Ended(remark.script, remark.candidate_id, parts_played, barged))
+
+    def unreported(self, candidate_id: str) -> None:
+        """Its read-out may or may not have been heard, so a phrase can't mean an earlier one."""
+        self._dispatch(terms.Unreported(candidate_id))
 
     def false_alarm(self) -> None:
         self._dispatch(terms.FalseAlarm())

@@ -48,6 +48,8 @@ def step(state: State, event: terms.Event) -> Step:
             return _started(state, event), ()
         case terms.Ended():
             return _ended(state, event), ()
+        case terms.Unreported(candidate_id):
+            return _unreported(state, candidate_id), ()
         case terms.FalseAlarm():
             return offer_again(state), ()
         case terms.Requested(candidate_id):
@@ -169,6 +171,13 @@ def _ended(state: State, event: terms.Ended) -> State:
     if event.parts_played:  # The first part names the preference.
         last = replace(last, heard=True, latest=True, barged_by=None, turns=0)
     return replace(state, readout=replace(last, playing=False, cut=event.interrupted))
+
+
+def _unreported(state: State, candidate_id: str) -> State:
+    last = state.readout
+    if not last or last.candidate_id == candidate_id:
+        return state
+    return replace(state, readout=replace(last, open=False))
 
 
 def _requested(state: State, candidate_id: str) -> State:

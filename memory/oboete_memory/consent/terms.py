@@ -121,6 +121,13 @@ class Ended:
 
 
 @dataclass(frozen=True)
+class Unreported:
+    """A read-out was handed to a voice that did not say in time whether it was played."""
+
+    candidate_id: str
+
+
+@dataclass(frozen=True)
 class FalseAlarm:
     """What stopped the read-out was a noise or a backchannel."""
 
@@ -181,6 +188,7 @@ Event = (
     | Changed
     | Started
     | Ended
+    | Unreported
     | FalseAlarm
     | Requested
     | Goodbye

@@ -1,0 +1,277 @@
+"""The small face of `Dialogue`, for a bot that has a model and a voice of its own.
+
+It takes turns and reports of what was played, late, repeated or never as they may come, and
+hands them to the dialogue once each and in order.
+"""
+
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
+from itertools import accumulate
+from typing import Self
+from uuid import uuid4
+
+from oboete_memory.dialogue import Dialogue, Remark, Turn
+from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.service import Memory
+from oboete_memory.text import letters
+
+MAX_ID = 128  # characters
+MAX_RETRIABLE = 256  # turns, in each conversation
+
+
+@dataclass(frozen=True)
+class Answer:
+    handled: bool = False  # The turn was about memory, and must stay out of the bot's model.
+    say: str | None = None  # to be spoken word for word, and kept out of the model too
+    say_id: str | None = None  # for `played`
+
+
+@dataclass(frozen=True)
+class Mood:
+    """What a turn shows of how the user is."""
+
+    concerning: bool = False  # Nothing is proposed from it.
+    hushed: bool = False  # No confirmation follows it.
+    upset: bool = False  # Nothing that was merely overheard is offered.
+    goodbye: bool = False  # Up to two waiting candidates are.
+
+
+Screen = Callable[[Turn], Awaitable[Mood]]
+"""Sees each turn once, before memory does, and may clear its `for_memory`."""
+
+
+@dataclass(eq=False)
+class _Exchange:
+    gist: int  # a hash, so that no words of the user's are held
+    taken: asyncio.Task[None] = field(init=False)
+    answer: Answer = Answer()
+    complete: bool = False  # A retry gets `answer` as it is.
+
+
+class Scribe:
+    _dialogue: Dialogue
+
+    def __init__(self, memory: Memory, lang: Lang, zone: tzinfo | None, screen: Screen | None):
+        self._memory = memory
+        self._lang: Lang = lang
+        self._zone = zone
+        self._screen = screen
+        self._mood = Mood()
+        self._exchanges: dict[str, _Exchange] = {}  # by turn id, the oldest first
+        self._latest: _Exchange | None = None
+        self._names_erased_words: _Exchange | None = None
+        self._unplayed: dict[str, Remark] = {}  # by say id: given since the latest turn
+        self._overtaken: dict[str, str] = {}  # say ids of unplayed read-outs, to their candidates
+        self._offer = Answer()
+        self._closed = False
+        self._in_order = asyncio.Lock()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls,
+        memory: Memory,
+        user_id: str,
+        lang: Lang = "en",
+        *,
+        forget_talk: Callable[[], object] = lambda: None,
+        zone: tzinfo | None = None,
+        screen: Screen | None = None,
+    ) -> AsyncIterator[Self]:
+        """One conversation. Raises StoreError if the user's memory can't be read.
+
+        `forget_talk` is called whenever the user forgets anything, here or elsewhere, and must
+        clear the bot's history. `zone` is the user's, by which a plan is dated.
+        """
+        _check_opening(user_id, lang, forget_talk, zone)
+        scribe = cls(memory, lang, zone, screen)
+
+        def forget() -> None:
+            scribe._forget()
+            forget_talk()
+
+        opening = Dialogue.open(memory, user_id, lang, forget_talk=forget, zone=zone)
+        async with opening as scribe._dialogue:
+            try:
+                yield scribe
+            finally:
+                await scribe._close()
+
+    async def hear(self, text: str, turn_id: str | None = None, *, wait: bool = True) -> Answer:
+        """Take a committed turn. Cancelling stops nothing, and a retry does nothing twice.
+
+        Without `wait` it returns as soon as `handled` is known, and `due` gives the rest.
+        """
+        exchange = self._exchange_for(text, uuid4().hex if turn_id is None else turn_id)
+        await asyncio.shield(exchange.taken)
+        if wait and not exchange.complete:
+            await self._dialogue.extracted()
+            if not exchange.complete:  # A retry may have been waiting too.
+                exchange.answer, exchange.complete = self._due_after(exchange), True
+        return exchange.answer
+
+    async def due(self) -> Answer:
+        """Wait for extraction, and give the confirmation if one is due.
+
+        Nothing is due while an answer has yet to be played, or if a newer turn comes meanwhile.
+        """
+        if latest := self._latest:
+            await asyncio.wait([latest.taken])
+        await self._dialogue.extracted()
+        return self._due_after(latest)
+
+    def played(self, say_id: str | None, up_to: str | None = None) -> bool:
+        """Those words were heard: whole, or cut short after the words `up_to`.
+
+        Only the first report counts, and only before the user's next turn. False if it did not.
+        """
+        if not isinstance(say_id, str | None) or not isinstance(up_to, str | None):
+            raise TypeError("`say_id` is an answer's, and `up_to` is the words that were played.")
+        if candidate_id := self._overtaken.pop(say_id or "", None):
+            self._dialogue.unreported(candidate_id)
+        if not (remark := self._unplayed.pop(say_id or "", None)):
+            return False
+        if up_to is not None and not letters(up_to):  # It never began, so it is still due.
+            return True
+        parts = len(remark.parts) if up_to is None else _parts_in(up_to, remark)
+        self._dialogue.started(remark)
+        self._dialogue.ended(remark, parts, interrupted=parts < len(remark.parts))
+        return True
+
+    def prompt(self) -> str:
+        """The saved items, as text for the bot's instructions. Empty if there are none."""
+        now = self._memory.now().astimezone(self._zone)
+        return "\n\n".join(self._dialogue.profile().instructions(now))
+
+    def _exchange_for(self, text: str, turn_id: str) -> _Exchange:
+        _check_turn(text, turn_id)
+        if self._closed:
+            raise RuntimeError("This conversation has ended. Open another Scribe.")
+        gist = hash(letters(text))
+        if earlier := self._exchanges.get(turn_id):
+            if earlier.gist != gist:
+                raise ValueError("That `turn_id` was used for other words.")
+            return earlier
+        exchange = self._latest = self._exchanges[turn_id] = _Exchange(gist)
+        exchange.taken = asyncio.create_task(self._take(text, turn_id, exchange, self._overtake()))
+        for bounded in (self._exchanges, self._overtaken):
+            while len(bounded) > MAX_RETRIABLE:
+                del bounded[next(iter(bounded))]
+        return exchange
+
+    async def _take(
+        self, text: str, turn_id: str, exchange: _Exchange, unplayed: dict[str, Remark]
+    ) -> None:
+        async with self._in_order:
+            dialogue = self._dialogue
+            turn = await dialogue.read(turn_id, text)
+            if self._names_erased_words:  # They are held until the next turn, as for an undo.
+                _erase(self._names_erased_words)
+            self._mood = await self._screen(turn) if self._screen else Mood()
+            if not turn.for_memory:
+                dialogue.observe(turn, _never if self._mood.concerning else None)
+                if self._mood.goodbye:
+                    dialogue.goodbye()
+                return
+            forgettings = dialogue.forgettings
+            remark = await dialogue.answer(turn)
+            exchange.answer, exchange.complete = self._worded(remark, handled=True), True
+            if dialogue.forgettings != forgettings:
+                self._names_erased_words = exchange
+            if remark and exchange.answer.say_id:
+                self._await_report(exchange.answer.say_id, remark, exchange)
+            if turn.meaning.intent == "accept":
+                # It may have outrun the report of this very read-out, and left nothing behind.
+                for say_id in (each for each in unplayed if unplayed[each] == remark):
+                    self._await_report(say_id, unplayed[say_id], exchange)
+
+    def _due_after(self, exchange: _Exchange | None) -> Answer:
+        if exchange is not self._latest or self._closed:
+            return Answer()
+        self._drop_stale()
+        if self._unplayed:
+            return self._offer if self._offer.say_id in self._unplayed else Answer()
+        remark = self._dialogue.offer(self._mood.hushed, self._mood.upset)
+        self._offer = self._worded(remark, handled=False)
+        if remark and self._offer.say_id:
+            self._await_report(self._offer.say_id, remark, exchange)
+        return self._offer
+
+    def _worded(self, remark: Remark | None, handled: bool) -> Answer:
+        if not remark:
+            return Answer(handled)
+        return Answer(handled, LANGUAGES[self._lang].wording.space.join(remark.parts), uuid4().hex)
+
+    def _await_report(self, say_id: str, remark: Remark, exchange: _Exchange | None) -> None:
+        if exchange is self._latest:
+            self._overtaken.pop(say_id, None)
+            self._unplayed[say_id] = remark
+        elif remark.candidate_id:
+            self._give_up_on(say_id, remark.candidate_id)
+
+    def _overtake(self) -> dict[str, Remark]:
+        """The dialogue never learns that these began, so a confirmation among them stays due."""
+        unplayed, self._unplayed, self._offer = self._unplayed, {}, Answer()
+        for say_id, remark in unplayed.items():
+            if remark.candidate_id:
+                self._give_up_on(say_id, remark.candidate_id)
+        return unplayed
+
+    def _give_up_on(self, say_id: str, candidate_id: str) -> None:
+        self._overtaken[say_id] = candidate_id
+        self._dialogue.unreported(candidate_id)
+
+    def _drop_stale(self) -> None:
+        is_stale = self._dialogue.is_stale
+        self._unplayed = {key: each for key, each in self._unplayed.items() if not is_stale(each)}
+
+    def _forget(self) -> None:
+        """The turns' ids stay, so that a late retry cannot bring the words back."""
+        for exchange in self._exchanges.values():
+            _erase(exchange)
+        self._drop_stale()
+        if self._offer.say_id not in self._unplayed:
+            self._offer = Answer()
+
+    async def _close(self) -> None:
+        self._closed = True
+        if self._latest:  # What was said before hanging up still counts.
+            await asyncio.wait([self._latest.taken])
+        self._overtake()
+        self._forget()
+
+
+def _erase(exchange: _Exchange) -> None:
+    if exchange.answer.say:
+        exchange.answer = replace(exchange.answer, say=None, say_id=None)
+
+
+async def _never() -> bool:
+    return False
+
+
+def _parts_in(played: str, remark: Remark) -> int:
+    """How many were played whole. A voice reports words in its own case and punctuation."""
+    return sum(map(letters(played).startswith, accumulate(map(letters, remark.parts))))
+
+
+def _check_opening(user_id: str, lang: str, forget_talk: object, zone: object) -> None:
+    if not isinstance(user_id, str) or not user_id or not user_id.isprintable():
+        raise ValueError("`user_id` says whose memory to use, as printable text.")
+    if lang not in LANGUAGES:
+        raise ValueError(f"`lang` is one of {', '.join(LANGUAGES)}, not {lang!r}.")
+    if not callable(forget_talk) or inspect.iscoroutinefunction(forget_talk):
+        raise TypeError("`forget_talk` is a plain function, not an async one.")
+    if not isinstance(zone, tzinfo | None):
+        raise TypeError('`zone` is a tzinfo, such as ZoneInfo("Asia/Tokyo").')
+
+
+def _check_turn(text: str, turn_id: str) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError("`text` is what the user said, and can't be empty.")
+    if not isinstance(turn_id, str) or not 0 < len(turn_id) <= MAX_ID or not turn_id.isprintable():
+        raise ValueError(f"`turn_id` is 1 to {MAX_ID} printable characters.")
