@@ -24,7 +24,7 @@ from oboete_memory.lang import Lang
 from oboete_memory.profile import Profile
 from oboete_memory.reading import Reading
 from oboete_memory.store import StoreError
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 
 
 class Finding(BaseModel):
@@ -64,7 +64,7 @@ async def checkup(settings: Settings, progress: Progress) -> AsyncIterator[Findi
 
 async def _memory(settings: Settings) -> Finding:
     try:
-        async with SqliteStore.open(settings.db, create=False):
+        async with SqlStore.open(settings.db, create=False):
             state = "is sound" if settings.db.exists() else "will be made at the first call"
     except StoreError as error:
         return Finding(check="memory", ok=False, detail=str(error))

@@ -11,9 +11,9 @@ from agent.cli.options import fail
 from agent.paths import memory_file
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Store, StoreError, UserError
-from oboete_memory.store.sqlite import SqliteStore
-from oboete_memory.store.sqlite.accounts import names_like
+from oboete_memory.store.accounts import names_like
 from oboete_memory.store.sqlite.connection import LOCK_WAIT
+from oboete_memory.store.transactions import SqlStore
 
 P = ParamSpec("P")
 
@@ -34,7 +34,7 @@ async def open_store(
 ) -> AsyncIterator[Store]:
     """Ends the command with a message if the file is unusable, or the user unknown."""
     try:
-        async with SqliteStore.open(db or memory_file(), create=create) as store:
+        async with SqlStore.open(db or memory_file(), create=create) as store:
             known = {OWNER, *(each.user_id for each in await store.users())}
             if user not in known and not create:
                 hints = (f"Did you mean {name!r}?" for name in names_like(user, known))

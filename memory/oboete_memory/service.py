@@ -11,12 +11,12 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
 from datetime import tzinfo
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from oboete_memory.changes import Change, Subscriber, Subscribers, deliver
 from oboete_memory.extract.checks import judge
 from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
+from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Embedder
 from oboete_memory.preferences import Candidate, Preference, Proposal
@@ -35,7 +35,8 @@ from oboete_memory.store import (
     Unkeepable,
     utc_now,
 )
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.location import Url
+from oboete_memory.store.transactions import SqlStore
 from oboete_memory.typed import checked
 
 __all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError", "Unkeepable"]
@@ -81,14 +82,15 @@ class Memory:
     @asynccontextmanager
     async def open(
         cls,
-        path: str | PathLike[str],
-        extractor: PreferenceExtractor,
+        db: str | PathLike[str] | Url,
+        extractor: PreferenceExtractor | None = None,
         *,
         clock: Clock = utc_now,
         deadline: float = EXTRACTION_DEADLINE,
     ) -> AsyncIterator[Self]:
-        async with SqliteStore.open(Path(path), clock=clock) as store:
-            memory = cls(store, extractor, clock, deadline)
+        """`db` is a file's path, or a postgresql:// URL. By default, rules do the extracting."""
+        async with SqlStore.open(db, clock=clock) as store:
+            memory = cls(store, extractor or RuleExtractor(), clock, deadline)
             polling = asyncio.create_task(memory._poll())
             try:
                 yield memory

@@ -8,7 +8,7 @@ from oboete_memory.extract.extractor import Extraction, ExtractionError, Item
 from oboete_memory.preferences import OWNER
 from oboete_memory.service import MAX_EXTRACTIONS, Memory, Outcome, StoreError
 from oboete_memory.store.admission import fingerprint
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import Clock, on_disk, save
 
 
@@ -54,7 +54,7 @@ async def memory(path, extractor):
 @pytest.fixture
 async def elsewhere(memory, path):
     """The same file, as the command line has it."""
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         yield store
 
 

@@ -23,7 +23,7 @@ from typing import NamedTuple
 from oboete_memory.kinds import KINDS
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Request, Store, StoreError
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 
 KILLS = 200
 MOST_STEPS = 5  # acknowledged before the timer starts, so that a slow disk is still tested
@@ -81,7 +81,7 @@ async def perform(store: Store, step: Step, request_id: str) -> None:
 
 def work(path: Path, seed: int, saved: frozenset[str], pipe: Connection) -> None:
     async def steps() -> None:
-        async with SqliteStore.open(path) as store:
+        async with SqlStore.open(path) as store:
             pipe.send_bytes(b"ready")
             for number, step in enumerate(plan(seed, saved)):
                 await perform(store, step, f"{seed}-{number}")
@@ -93,7 +93,7 @@ def work(path: Path, seed: int, saved: frozenset[str], pipe: Connection) -> None
 def kill_at_work(path: Path, seed: int, saved: frozenset[str], rng: random.Random) -> int:
     """Returns the number of steps that the child acknowledged."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([SqliteStore.__module__])
+    context.set_forkserver_preload([SqlStore.__module__])
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=work, args=(path, seed, saved, sender))
     child.start()
@@ -125,7 +125,7 @@ _HALF_DONE = """
 async def audit(path: Path, allowed: list[frozenset[str]]) -> tuple[frozenset[str], list[str]]:
     """What is saved now, and the faults found."""
     try:
-        async with SqliteStore.open(path) as store:
+        async with SqlStore.open(path) as store:
             snapshot = await store.snapshot(OWNER)
             with closing(sqlite3.connect(path)) as db:
                 whole = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

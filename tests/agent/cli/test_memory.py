@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from agent.cli.memory import app
 from agent.models.library import ModelError
 from oboete_memory.preferences import OWNER
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import on_disk, pend, save
 
 
@@ -23,7 +23,7 @@ def path(tmp_path):
 
 @pytest.fixture
 async def store(path):
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         yield store
 
 
@@ -240,7 +240,7 @@ async def test_a_backup_holds_what_is_saved_and_replaces_no_file(run, store, tmp
     await save(store, "chess")
     again = await run("backup", str(copy))
     assert again.exit_code == 1 and copy.name in again.stderr
-    async with SqliteStore.open(copy) as restored:
+    async with SqlStore.open(copy) as restored:
         assert (await restored.snapshot(OWNER)).saved == (saved,)
 
 

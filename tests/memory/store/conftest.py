@@ -1,6 +1,6 @@
 import pytest
 
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import Clock
 
 
@@ -16,5 +16,5 @@ def clock():
 
 @pytest.fixture
 async def store(path, clock):
-    async with SqliteStore.open(path, clock=clock) as store:
+    async with SqlStore.open(path, clock=clock) as store:
         yield store

@@ -52,7 +52,7 @@ async def test_a_new_link_ends_the_old_links_sessions_and_revoking_ends_all(stor
 
 
 async def test_sessions_are_bounded(store, monkeypatch):
-    monkeypatch.setattr("oboete_memory.store.sqlite.accounts.MAX_SESSIONS", 2)
+    monkeypatch.setattr("oboete_memory.store.accounts.MAX_SESSIONS", 2)
     sessions = [await store.sign_in_owner() for _ in range(3)]
     assert await holders(store, *sessions) == [None, OWNER, OWNER]
 

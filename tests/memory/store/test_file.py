@@ -6,7 +6,7 @@ import pytest
 
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Snapshot, StoreError
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.crash import crash
 from tests.support.stores import on_disk, pend, save
 
@@ -32,13 +32,13 @@ UNUSABLE = [
 async def test_an_unusable_file_is_refused_by_name_and_left_untouched(tmp_path, reason, make):
     path = tmp_path / "some.db"
     if reason != "foreign":
-        async with SqliteStore.open(path) as store:
+        async with SqlStore.open(path) as store:
             await save(store, "jazz")
     make(path)
     path.chmod(0o644)
     before = path.read_bytes(), path.stat().st_mode
     with pytest.raises(StoreError, match=r"some\.db") as refusal:
-        await SqliteStore.open(path).__aenter__()
+        await SqlStore.open(path).__aenter__()
     assert refusal.value.reason == reason
     assert (path.read_bytes(), path.stat().st_mode) == before
     assert list(tmp_path.iterdir()) == [path]
@@ -46,18 +46,18 @@ async def test_an_unusable_file_is_refused_by_name_and_left_untouched(tmp_path, 
 
 async def test_a_folder_is_refused(tmp_path):
     with pytest.raises(StoreError, match=tmp_path.name):
-        await SqliteStore.open(tmp_path).__aenter__()
+        await SqlStore.open(tmp_path).__aenter__()
 
 
 async def test_the_file_and_its_wal_are_private(tmp_path):
     path = tmp_path / "new folder" / "記憶?#.db"
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         await save(store, "jazz")
         assert [file.stat().st_mode & 0o777 for file in path.parent.iterdir()] == [0o600] * 3
 
 
 async def test_a_missing_file_can_be_read_without_creating_it(tmp_path):
-    async with SqliteStore.open(tmp_path / "no" / "memory.db", create=False) as store:
+    async with SqlStore.open(tmp_path / "no" / "memory.db", create=False) as store:
         assert await store.snapshot(OWNER) == Snapshot()
     assert list(tmp_path.iterdir()) == []
 
@@ -69,7 +69,7 @@ def test_a_killed_process_leaves_nothing_half_done(tmp_path):
 
 async def test_opening_erases_the_words_of_a_commit_that_a_crash_cut_short(tmp_path):
     live, crashed = tmp_path / "live.db", tmp_path / "crashed.db"
-    async with SqliteStore.open(live) as store:
+    async with SqlStore.open(live) as store:
         await store.set_paused(OWNER, False)
     crashed.write_bytes(live.read_bytes())
     with closing(sqlite3.connect(live, isolation_level=None)) as db:
@@ -77,7 +77,7 @@ async def test_opening_erases_the_words_of_a_commit_that_a_crash_cut_short(tmp_p
         wal = (tmp_path / "live.db-wal").read_bytes()
         (tmp_path / "crashed.db-wal").write_bytes(wal[:-1])
     assert b"zebrafinch" in on_disk(crashed)
-    async with SqliteStore.open(crashed) as store:
+    async with SqlStore.open(crashed) as store:
         assert await store.snapshot(OWNER) == Snapshot()
         assert b"zebrafinch" not in on_disk(crashed)
 
@@ -98,10 +98,10 @@ REPLACEMENTS = {
 async def test_saves_go_to_the_file_that_replaced_the_open_one(tmp_path, how, in_backup, in_use):
     path, backup = tmp_path / "memory.db", tmp_path / "backup.db"
     restored = {f"old{number}" for number in range(in_backup)}
-    async with SqliteStore.open(backup) as store:
+    async with SqlStore.open(backup) as store:
         for value in restored:
             await save(store, value)
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         for number in range(in_use):
             await save(store, f"zebrafinch{number}")
         await store.news()
@@ -110,7 +110,7 @@ async def test_saves_go_to_the_file_that_replaced_the_open_one(tmp_path, how, in
         news = await store.news()
         assert news.unlogged
         assert news.events[-1].event == "candidate_accepted"
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         assert await saved_values(store) == {"jazz", *restored}
     assert b"zebrafinch" not in on_disk(path)
 
@@ -121,7 +121,7 @@ async def test_saves_go_to_the_file_that_replaced_the_open_one(tmp_path, how, in
 )
 async def test_nothing_is_acknowledged_until_the_file_is_back_whole(tmp_path, reason, command):
     path, copy = tmp_path / "memory.db", tmp_path / "copy.db"
-    async with SqliteStore.open(path) as store:
+    async with SqlStore.open(path) as store:
         await save(store, "jazz")
         candidate = await pend(store, "tea")
         subprocess.run(["sh", "-c", f"cp $1 $0; {command}", copy, path], check=True)
@@ -136,7 +136,7 @@ async def test_nothing_is_acknowledged_until_the_file_is_back_whole(tmp_path, re
 async def test_a_backup_is_private_and_holds_nothing_unapproved(tmp_path):
     backup = tmp_path / "backups" / "memory.db"
     backup.parent.mkdir()
-    async with SqliteStore.open(tmp_path / "memory.db") as store:
+    async with SqlStore.open(tmp_path / "memory.db") as store:
         await save(store, "jazz")
         await pend(store, "zebrafinch")
         await store.backup(backup)
@@ -147,5 +147,5 @@ async def test_a_backup_is_private_and_holds_nothing_unapproved(tmp_path):
     assert list(backup.parent.iterdir()) == [backup]
     assert backup.stat().st_mode & 0o777 == 0o600
     assert b"zebrafinch" not in on_disk(backup)
-    async with SqliteStore.open(backup) as store:
+    async with SqlStore.open(backup) as store:
         assert await saved_values(store) == {"jazz"}

@@ -16,7 +16,7 @@ from oboete_memory.kinds import AVOIDED, FACT, KINDS, NAME, PLAN, TOPIC
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Approved, Edit, Unkeepable
 from oboete_memory.store.admission import contradicted
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import Clock, admit, on_disk, typed
 
 WORD = re.compile("Zq[a-c]x")
@@ -34,7 +34,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
         self.run = self.runner.run
         self.path = Path(self.stack.enter_context(tempfile.TemporaryDirectory())) / "memory.db"
-        opening = SqliteStore.open(self.path, clock=self.clock)
+        opening = SqlStore.open(self.path, clock=self.clock)
         self.store = self.run(self.stack.enter_async_context(opening))
         self.named = {}  # what each candidate's read-out said that it would displace
 

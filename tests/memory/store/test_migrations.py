@@ -12,7 +12,8 @@ import pytest
 from oboete_memory.kinds import PLAN
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import StoreError
-from oboete_memory.store.sqlite import SqliteStore, schema
+from oboete_memory.store.sqlite import schema
+from oboete_memory.store.transactions import SqlStore
 from tests.support.data import TESTS
 from tests.support.stores import on_disk, typed
 
@@ -31,7 +32,7 @@ def path(original, tmp_path):
 
 
 def opened(path):
-    return SqliteStore.open(path, clock=lambda: datetime(2030, 1, 1, 0, 1, tzinfo=UTC))
+    return SqlStore.open(path, clock=lambda: datetime(2030, 1, 1, 0, 1, tzinfo=UTC))
 
 
 def contents(path):

@@ -7,7 +7,7 @@ import pytest
 from oboete_memory.kinds import PLAN
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Approved, Edit
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import admit, on_disk, typed
 
 INTERVIEW = typed(PLAN, "I have an interview on Tuesday", date(2030, 12, 31))
@@ -68,7 +68,7 @@ async def test_a_follow_up_is_remembered_across_a_restart_and_an_undo(store, pat
     assert (await store.snapshot(OWNER)).saved == (plan,)
     await store.note_followed_up(OWNER, plan.id)
     assert await store.undo(OWNER, Edit((), (await store.forget(OWNER, plan.id),), forgettings=1))
-    async with SqliteStore.open(path, clock=clock) as later:
+    async with SqlStore.open(path, clock=clock) as later:
         assert (await later.snapshot(OWNER)).saved[0].followed_up is True
 
 

@@ -8,7 +8,7 @@ import pytest
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Approved, Edit, Outcome, Snapshot, StoreError
 from oboete_memory.store.admission import MAX_PENDING, fingerprint
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.stores import admit, on_disk, pend, save
 
 STYLE = "response_style"
@@ -285,14 +285,14 @@ async def test_a_reader_delays_the_scrub_but_not_the_forgetting(store, shell, pa
     assert await store.forget(OWNER, saved.preference.id)
     assert not await store.scrub(patience=0)
     shell.execute("COMMIT")
-    async with SqliteStore.open(path):  # whoever comes next pays the debt
+    async with SqlStore.open(path):  # whoever comes next pays the debt
         assert b"zebrafinch" not in on_disk(path)
 
 
 async def test_opening_erases_what_became_overdue_meanwhile(store, path, clock):
     await pend(store, "zebrafinch")
     clock.advance(minutes=11)
-    async with SqliteStore.open(path, clock=clock):
+    async with SqlStore.open(path, clock=clock):
         assert b"zebrafinch" not in on_disk(path)
 
 

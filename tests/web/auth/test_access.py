@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 
-from oboete_memory.store.sqlite import SqliteStore
+from oboete_memory.store.transactions import SqlStore
 from tests.support.caller import bearer
 from tests.support.echo_service import LAUNCH_TOKEN, NOBODY, until
 from tests.support.walk import dump, walk
@@ -35,7 +35,7 @@ def refusals(answers):
 
 
 async def revoke_from_elsewhere(db, name):
-    async with SqliteStore.open(db) as store:
+    async with SqlStore.open(db) as store:
         await store.revoke(name)
 
 

@@ -6,16 +6,16 @@ import secrets
 
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import SESSION_LIFETIME, Clock, User, UserError
+from oboete_memory.store.event_log import EventLog
 from oboete_memory.store.sqlite.connection import stamp
-from oboete_memory.store.sqlite.event_log import EventLog
 from oboete_memory.store.sqlite.file import MemoryFile
-from oboete_memory.store.sqlite.tables import Tables
+from oboete_memory.store.tables import Tables
 from oboete_memory.text import folded
 
 MAX_SESSIONS = 100  # of one user; past it, the oldest ends
 
 
-class SqliteAccounts:
+class SqlAccounts:
     """See `Accounts` for what each method promises."""
 
     _file: MemoryFile

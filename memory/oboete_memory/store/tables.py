@@ -17,8 +17,8 @@ from oboete_memory.preferences import (
 from oboete_memory.quotes import Quoted, quote_without
 from oboete_memory.store import Clock, Request, Snapshot
 from oboete_memory.store.admission import contradicted
+from oboete_memory.store.event_log import EventLog
 from oboete_memory.store.sqlite.connection import stamp
-from oboete_memory.store.sqlite.event_log import EventLog
 from oboete_memory.store.sqlite.file import MemoryFile
 
 _OVERDUE = "julianday(expires_at) <= julianday(?)"
