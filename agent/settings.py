@@ -57,4 +57,5 @@ class Settings(BaseSettings):
     turn_url: str | None = None
     turn_secret: SecretStr | None = None
     max_calls: int | None = Field(default=None, ge=1)
+    server_id: str | None = Field(default=None, pattern=r"^[a-z0-9-]{1,32}$")
     gateway_token: SecretStr | None = None

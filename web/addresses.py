@@ -45,7 +45,11 @@ def own_url(host: str, port: int, tls: bool) -> str:
     return str(URL.build(scheme="https" if tls else "http", host=name, port=port))
 
 
-def sign_in_link(page: str, token: str, lang: str | None = None) -> str:
-    """Browsers do not send a fragment, so the token reaches no access log, not even a proxy's."""
+def sign_in_link(page: str, token: str, lang: str | None = None, server: str | None = None) -> str:
+    """Browsers do not send a fragment, so the token reaches no access log, not even a proxy's.
+
+    `server` is the only one among several that knows the token.
+    """
     query = f"?lang={lang}" if lang else ""
-    return f"{page.rstrip('/')}/{query}#token={token}"
+    only_at = f"server={server}&" if server else ""
+    return f"{page.rstrip('/')}/{query}#{only_at}token={token}"

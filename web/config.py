@@ -31,6 +31,7 @@ class ServerConfig(BaseModel):
     turn_url: str | None = None
     turn_secret: SecretStr | None = None
     max_calls: int | None = None
+    server_id: str | None = None  # given only to one of several servers behind a proxy
 
     @property
     def private(self) -> bool:

@@ -54,6 +54,7 @@ SERVER: dict[str, tuple[Any, str]] = {
     "stun_url": (str, "By default, none is used."),
     "turn_url": (str, "Needs OBOETE_TURN_SECRET."),
     "max_calls": (int, "Calls at once."),
+    "server_id": (str, "Among several servers, the name by which the proxy knows this one."),
 }
 
 

@@ -67,7 +67,7 @@ async def _serve(settings: "Settings") -> None:
         )
         # Unless a language was asked for, the page follows the browser.
         lang = settings.lang if "lang" in settings.model_fields_set else None
-        link = sign_in_link(page, launch_token, lang)
+        link = sign_in_link(page, launch_token, lang, settings.server_id)
         typer.echo(f"Oboete is at {link}", err=True)
         await report_on(service.backends)
         if not settings.no_browser and config.private:

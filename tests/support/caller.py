@@ -168,6 +168,8 @@ async def dial(
     url: str,
     *,
     headers: Mapping[str, str],
+    query: Mapping[str, str] | None = None,
+    http: aiohttp.ClientSession | None = None,
     microphone: bool = True,
     channel: bool = True,
     **fields: str,
@@ -176,8 +178,8 @@ async def dial(
     phone = Phone(microphone=microphone, channel=channel)
     try:
         offer = await phone.offer() | fields
-        async with aiohttp.request(
-            "POST", f"{url}/api/offer", json=offer, headers=headers
+        async with (http or aiohttp).request(
+            "POST", f"{url}/api/offer", params=query, json=offer, headers=headers
         ) as reply:
             if not reply.ok:
                 raise Refused(reply.status, await reply.text())

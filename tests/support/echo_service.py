@@ -117,7 +117,7 @@ class EchoServer:
         return {"Cookie": f"{cookie.key}={cookie.value}"}
 
     def dial(self, who=None, **options):
-        return dial(self.url, headers=who or bearer(LAUNCH_TOKEN), **options)
+        return dial(self.url, headers=who or bearer(LAUNCH_TOKEN), http=self.http, **options)
 
     async def propose(self, user, text):
         outcome = await self.memory.propose(user, "turn-1", text, "en")

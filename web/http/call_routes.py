@@ -12,7 +12,7 @@ from web.http.memory_views import kind_views
 from web.protocol.api import Offer, PageStatus, Phrases, Prepare, Query
 from web.protocol.call import CallService
 from web.protocol.problems import Refusal, read_body, read_query, reply
-from web.rtc.calls import Calls
+from web.rtc.calls import NUDGE_SECONDS, Calls
 from web.rtc.ice import page_ice_servers
 
 
@@ -30,13 +30,11 @@ class CallRoutes:
         ]
 
     async def health(self, request: web.Request) -> web.Response:
-        if self._calls.closing:
-            raise Refusal("closing", "The server is shutting down.")
-        if self._service.status(self._config.lang).readiness.state != "ready":
-            raise Refusal("not_ready", "The models are not ready yet.")
+        self._refuse_unless_open()
         return web.Response(text="ok\n")
 
     async def _status(self, request: web.Request) -> web.Response:
+        self._give_way()
         visitor = request[VISITOR]
         lang = read_query(request, Query).lang or self._config.lang
         return reply(
@@ -53,11 +51,22 @@ class CallRoutes:
         )
 
     async def _prepare(self, request: web.Request) -> web.Response:
+        self._give_way()
         lang = (await read_body(request, Prepare)).lang
-        # The work outlasts the wait, and its progress or failure shows in the status.
-        with suppress(Exception):
-            await asyncio.wait_for(self._service.prepare(lang), 0.05)
+        with suppress(Exception):  # Its progress or failure shows in the status.
+            await asyncio.wait_for(self._service.prepare(lang), NUDGE_SECONDS)
         return web.Response(status=202)
 
     async def _offer(self, request: web.Request) -> web.Response:
         return reply(await self._calls.take(request[VISITOR], await read_body(request, Offer)))
+
+    def _give_way(self) -> None:
+        """A page would wait for this server to start, although another could take its call."""
+        if self._config.server_id:
+            self._refuse_unless_open()
+
+    def _refuse_unless_open(self) -> None:
+        if self._calls.closing:
+            raise Refusal("closing", "The server is shutting down.")
+        if self._service.status(self._config.lang).readiness.state != "ready":
+            raise Refusal("not_ready", "The models are not ready yet.")

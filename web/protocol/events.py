@@ -11,6 +11,7 @@ class CallStarted(Event):
     event: Literal["call_started"] = "call_started"
     conversation_id: str  # offer this again after a dropped connection
     resumed: bool
+    server: str | None = None  # among several, the one to name in `?server=` from now on
 
 
 class StateChanged(Event):

@@ -16,6 +16,7 @@ from web.rtc.connection import Connection
 from web.telemetry import Telemetry
 
 PREPARE_SECONDS = 60
+NUDGE_SECONDS = 0.05  # enough to set a load going, which outlasts the wait
 DROPPED_CALL_SECONDS = 60  # how long the agent keeps a conversation for its caller's return
 
 
@@ -74,8 +75,10 @@ class Calls:
     async def _prepare(self, lang: Lang) -> None:
         if self._service.status(lang).readiness.state == "ready":
             return
+        # One of several servers keeps nobody waiting, since the next may be ready.
+        patience = NUDGE_SECONDS if self._config.server_id else PREPARE_SECONDS
         with suppress(Exception):  # whatever went wrong, the readiness says it better
-            await asyncio.wait_for(self._service.prepare(lang), PREPARE_SECONDS)
+            await asyncio.wait_for(self._service.prepare(lang), patience)
         readiness = self._service.status(lang).readiness
         if readiness.state == "failed":
             raise Refusal("not_ready", readiness.detail)

@@ -54,6 +54,7 @@ class Connection:
         self._caller = Caller(
             offer.lang or config.lang, visitor.user_id, offer.conversation_id, offer.time_zone
         )
+        self._server_id = config.server_id
         self._credentials = credentials
         self._telemetry = telemetry
         self._id = uuid.uuid4().hex[:12]
@@ -74,7 +75,7 @@ class Connection:
     async def run(self, service: CallService) -> None:
         try:
             if await self._connected():
-                async with service.connect(self._caller, self._channel.send) as call:
+                async with service.connect(self._caller, self._send) as call:
                     await self._carry(call)
         except Exception as error:
             self._telemetry.fault(error, call_id=self._id)
@@ -133,7 +134,11 @@ class Connection:
             )
         )
 
-    def _observe(self, event: Event) -> None:
+    def _send(self, event: Event) -> None:
         if isinstance(event, CallStarted):
             self.conversation_id = event.conversation_id
+            event = event.model_copy(update={"server": self._server_id})
+        self._channel.send(event)
+
+    def _observe(self, event: Event) -> None:
         self._telemetry.call_event(self._id, self.visitor.user_id, event)

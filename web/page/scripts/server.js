@@ -1,6 +1,6 @@
 // Keeps the page in step with the server: its status, and the user's memory as it changes.
 
-import { api, lockout, user } from "./api.js";
+import { api, lockout, server, user } from "./api.js";
 import { Cell } from "./cell.js";
 import { language } from "./language.js";
 import { latestTrouble, report, resolve, Trouble } from "./troubles.js";
@@ -44,7 +44,7 @@ let following = new AbortController();
 let retrying;
 const obstacles = new Set(); // what `follow` ran into, and so knows the end of
 
-/** Starts afresh: after a sign-in, a change of language, or a break in the stream. */
+/** Starts afresh: after a sign-in, a change of language or of server, or a break in the stream. */
 export async function follow() {
   clearTimeout(retrying);
   following.abort();
@@ -112,6 +112,7 @@ function streamMemory(signal) {
 }
 
 language.onChange(follow);
+server.onChange(follow);
 document.addEventListener("visibilitychange", follow);
 latestTrouble.onChange(({ reason }) => OUTAGES.includes(reason) && followSoon());
 lockout.onChange((reason) => {

@@ -1,6 +1,6 @@
 // A conversation, from the first dial to hanging up, over as many lines as it takes.
 
-import { lockout } from "../api.js";
+import { lockout, server } from "../api.js";
 import { Cell, watch } from "../cell.js";
 import { pushToTalk, speed } from "../choices.js";
 import { language } from "../language.js";
@@ -50,7 +50,7 @@ export async function start({ withMicrophone }) {
 export async function end() {
   const last = line;
   call?.abort();
-  call = line = conversation = voice.value = null;
+  call = line = conversation = voice.value = server.value = null;
   microphone.close();
   muted.value = held.value = false;
   state.value = "idle";
@@ -79,6 +79,7 @@ async function dial(signal) {
   const attempt = (line = new Line(ice_servers, (news) => {
     if (news.event === "call_started") {
       conversation = { id: news.conversation_id, lang };
+      server.value = news.server ?? null;
       if (earlier && !news.resumed) report(new Trouble("not_resumed"));
     }
     receive({ ...news, lang });

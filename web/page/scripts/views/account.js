@@ -13,14 +13,16 @@ const DEAD = ["bad_link", "bad_request"];
 const windows = new BroadcastChannel("oboete.session");
 const refusal = new Cell(null);
 
-const tokenIn = (link) => new URLSearchParams(link.split("#")[1]).get("token");
+const fragmentOf = (link) => new URLSearchParams(link.split("#")[1]);
 const isDead = (trouble) => DEAD.includes(trouble.reason);
 
-async function signIn(token) {
+/** `link` may also be a bare token. */
+async function signIn(link) {
+  const fragment = fragmentOf(link);
   try {
-    await api.signIn(token);
+    await api.signIn(fragment.get("token") ?? link, fragment.get("server"));
   } catch (trouble) {
-    return refuse(trouble, token);
+    return refuse(trouble, link);
   }
   windows.postMessage(null);
   if (user.value) return location.reload(); // so that nothing of the last user stays on the page
@@ -29,18 +31,18 @@ async function signIn(token) {
   follow();
 }
 
-function refuse(trouble, token) {
+function refuse(trouble, link) {
   refusal.value = trouble;
   if (isDead(trouble)) follow();
-  else $("#link").value = token; // it may be good, and the address no longer holds it
+  else $("#link").value = link; // it may be good, and the address no longer holds it
 }
 
 /** Signs in with the address's token if it has one, and otherwise shows what the server allows. */
 export function arrive() {
-  const token = tokenIn(location.hash);
-  if (!token) return follow();
+  const link = location.href;
+  if (!fragmentOf(link).get("token")) return follow();
   history.replaceState(null, "", location.pathname + location.search);
-  return signIn(token);
+  return signIn(link);
 }
 
 addEventListener("hashchange", arrive);
@@ -48,9 +50,8 @@ windows.addEventListener("message", follow);
 
 $("#sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
-  const pasted = $("#link").value.trim();
   refusal.value = null;
-  signIn(tokenIn(pasted) ?? pasted);
+  signIn($("#link").value.trim());
 });
 
 $("#reload").addEventListener("click", () => location.reload());
