@@ -147,6 +147,7 @@ async def test_past_the_limit_callers_hear_busy_even_when_they_come_at_once(serv
     async with AsyncExitStack() as stack:
         tries = [stack.enter_async_context(server.dial()) for _ in range(4)]
         results = await asyncio.gather(*tries, return_exceptions=True)
+        await until(lambda: len(server.service.calls) >= 2)
     refused = [result for result in results if isinstance(result, Refused)]
     assert [(no.status, json.loads(no.body)["reason"]) for no in refused] == [(503, "busy")] * 2
     assert len(server.service.calls) == 2
