@@ -9,8 +9,9 @@ from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from agent.choices import AnyCase, Region
-from agent.paths import memory_file, models_folder
+from agent.paths import memory_file
 from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.models.folder import models_folder
 
 
 def system_language() -> Lang:

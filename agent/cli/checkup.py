@@ -11,7 +11,6 @@ from agent.chat.backends import Backends, BadBackend, open_backends
 from agent.chat.model import ChatError, Prompt, Utterance
 from agent.conversation.care.helplines import Helplines
 from agent.lang import language
-from agent.models.embedding import EMBEDDING_MODEL
 from agent.models.library import ModelError, Progress
 from agent.settings import Settings
 from agent.toml_file import BadFile
@@ -21,6 +20,7 @@ from audio.stt.dictation import dictate
 from audio.worker import Worker
 from oboete_memory.extract.extractor import ExtractionError
 from oboete_memory.lang import Lang
+from oboete_memory.models.embedding import EMBEDDING_MODEL
 from oboete_memory.profile import Profile
 from oboete_memory.reading import Reading
 from oboete_memory.store import StoreError

@@ -33,10 +33,10 @@ def fetch(
 
 async def _fetch(settings: "Settings", asked: list[str], as_json: bool) -> None:
     from agent.chat.backends import open_backends
-    from agent.models.embedding import EMBEDDING_MODEL
     from agent.models.library import ModelError
     from agent.voice.engines import EngineLoader, UnknownModel
     from audio.worker import Worker
+    from oboete_memory.models.embedding import EMBEDDING_MODEL
 
     loader = EngineLoader(settings, Worker())
     library = loader.library

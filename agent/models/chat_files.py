@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from agent.models.checksums import is_gguf
+from agent.models.gguf_file import is_gguf
 from agent.models.library import Library, ModelError, Progress
 
 _HUB_NAME = re.compile(

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ctranslate2 import specs
-from tokenizers import Tokenizer
 
-from agent.models.checksums import is_gguf
-from agent.models.embedding import PIECES
+from agent.models.gguf_file import is_gguf
 from agent.models.llama_gguf import write_gguf
-from agent.models.lock import PinnedModel
-from agent.models.weights import Weights, projections
 from agent.models.whisper_graphs import write_decoder
+from oboete_memory.models.convert import write_bert, write_int8
+from oboete_memory.models.lock import PinnedModel
+from oboete_memory.models.weights import Weights, projections
 
 
 def convert(pin: PinnedModel, source: Path, target: Path, go_on: Callable[[], None]) -> None:
@@ -26,27 +25,19 @@ def convert(pin: PinnedModel, source: Path, target: Path, go_on: Callable[[], No
             shutil.move(source / file.name, target)
     elif pin.kind == "llama-safetensors":
         write_gguf(source, target / "model.gguf", go_on)
+    elif pin.kind == "bert":
+        write_bert(source, target)
     else:
-        _write_ctranslate2(pin, source, target)
+        _write_whisper(source, target)
 
 
-def _write_ctranslate2(pin: PinnedModel, source: Path, target: Path) -> None:
+def _write_whisper(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
+    generation = json.loads((source / "generation_config.json").read_bytes())
     weights = Weights(source / "model.safetensors")
-    if pin.kind == "whisper":
-        generation = json.loads((source / "generation_config.json").read_bytes())
-        spec = _whisper(config, generation, weights)
-        write_decoder(config, weights, target)
-    else:
-        spec = _bert(config, weights)
-    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    tokens = {index: token for token, index in tokenizer.get_vocab().items()}
-    ids = range(config["vocab_size"])  # A table may have more rows than there are tokens.
-    spec.register_vocabulary([tokens.get(i, f"<unused{i}>") for i in ids])
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(target))
-    shutil.copy(source / (PIECES if pin.kind == "bert" else "tokenizer.json"), target)
+    write_decoder(config, weights, target)
+    write_int8(_whisper(config, generation, weights), config["vocab_size"], source, target)
+    shutil.copy(source / "tokenizer.json", target)
 
 
 def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weights) -> Any:
@@ -81,35 +72,4 @@ def _whisper(config: dict[str, Any], generation: dict[str, Any], weights: Weight
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())
-    return spec
-
-
-def _bert(config: dict[str, Any], weights: Weights) -> Any:
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-        num_source_embeddings=2,
-        embeddings_merge=specs.EmbeddingsMerge.ADD,
-    )
-    linear, norm = weights.fill_linear, weights.fill_norm
-    encoder.scale_embeddings = False
-    linear(encoder.embeddings[0], "embeddings.word_embeddings")
-    linear(encoder.embeddings[1], "embeddings.token_type_embeddings")
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
-    norm(encoder.layernorm_embedding, "embeddings.LayerNorm")
-    for index, layer in enumerate(encoder.layer):
-        at = f"encoder.layer.{index}"
-        inputs = (f"{at}.attention.self.{part}" for part in ("query", "key", "value"))
-        linear(layer.self_attention.linear[0], *inputs)
-        linear(layer.self_attention.linear[1], f"{at}.attention.output.dense")
-        norm(layer.self_attention.layer_norm, f"{at}.attention.output.LayerNorm")
-        linear(layer.ffn.linear_0, f"{at}.intermediate.dense")
-        linear(layer.ffn.linear_1, f"{at}.output.dense")
-        norm(layer.ffn.layer_norm, f"{at}.output.LayerNorm")
-    spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.config.unk_token = "<unk>"
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     return spec

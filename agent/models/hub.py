@@ -10,11 +10,11 @@ from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 from pydantic import ValidationError
 
-from agent.models.download import transfer
 from agent.models.gguf_vocabulary import SENTENCEPIECE, pre_tokenizer
 from agent.models.library import ModelError
 from agent.models.llama_gguf import LlamaConfig
-from agent.models.lock import PinnedFile, PinnedModel, is_plain_path
+from oboete_memory.models.download import transfer
+from oboete_memory.models.lock import PinnedFile, PinnedModel, is_plain_path
 
 _QUANTS = (
     "Q4_K_M",

@@ -14,8 +14,8 @@ from gguf import GGMLQuantizationType as Format
 from pydantic import AliasChoices, BaseModel, Field, model_validator
 
 from agent.models.gguf_vocabulary import add_vocabulary
-from agent.models.weights import Weights
 from oboete_memory.learned.embedder import Tensor
+from oboete_memory.models.weights import Weights
 
 _HEADS_AT_ONCE = 16  # A matrix is read this many heads' rows at a time, to need little RAM.
 _VOCABULARY_MATRICES = ("token_embd.weight", "output.weight")

@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from agent.models.weights import Weights, projections
+from oboete_memory.models.weights import Weights, projections
 
 # Seven bits: with eight, the sums of processors that lack VNNI can saturate.
 _LARGEST_WEIGHT = 63

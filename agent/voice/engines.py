@@ -11,7 +11,6 @@ from agent.chat.model import ChatModel
 from agent.chat.persona import Persona, load_persona
 from agent.conversation.care.heads import Heads, Scorer
 from agent.models.chat_files import chat_file, installed_chat_file, library_name
-from agent.models.embedding import EMBEDDING_MODEL, SentenceEmbedder
 from agent.models.library import Library, ModelError, Progress
 from agent.settings import Settings
 from agent.voice.mishearing import lookalikes
@@ -25,6 +24,7 @@ from audio.worker import Worker
 from oboete_memory.consent.wording import fixed_parts
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Embedder
+from oboete_memory.models.embedding import EMBEDDING_MODEL, SentenceEmbedder
 
 PARTIALS = "tiny"
 _MOST_THREADS = 8  # models this small gain nothing from more

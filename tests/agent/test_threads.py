@@ -12,7 +12,7 @@ print(before, psutil.Process().num_threads())
 """
 
 
-@pytest.mark.parametrize("module", ["agent.models.weights", "audio.pcm"])
+@pytest.mark.parametrize("module", ["agent.models.convert", "audio.pcm"])
 def test_numpy_starts_no_threads_to_spin_beside_the_voice(module):
     env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
     code = _SPINNERS.format(module=module)

@@ -7,9 +7,9 @@ import pytest
 from sentencepiece import SentencePieceTrainer
 
 from agent.models.chat_files import chat_file, expected_bytes, installed_chat_file, library_name
-from agent.models.checksums import folder_checksum
 from agent.models.library import Library, ModelError
-from agent.paths import models_folder
+from oboete_memory.models.checksums import folder_checksum
+from oboete_memory.models.folder import models_folder
 
 CONFIG = {
     "model_type": "llama",

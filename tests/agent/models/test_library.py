@@ -14,12 +14,12 @@ from typer.testing import CliRunner
 
 from agent.chat.backends import open_backends
 from agent.cli import app
-from agent.models.checksums import folder_checksum
-from agent.models.library import Library, ModelError
-from agent.models.lock import PinnedModel, read_lock
+from agent.models.library import Library, ModelError, read_lock
 from agent.settings import Settings
 from agent.voice.engines import EngineLoader
 from audio.worker import Worker
+from oboete_memory.models.checksums import folder_checksum
+from oboete_memory.models.lock import PinnedModel
 from tests.support.data import TESTS
 from tests.support.hub import open_hub
 

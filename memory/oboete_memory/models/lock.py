@@ -1,4 +1,4 @@
-"""Read `models.lock`."""
+"""A lock file pins each file of a model by revision, size and SHA-256."""
 
 import hashlib
 import re
@@ -63,9 +63,6 @@ class PinnedModel(BaseModel):
         return hashlib.sha256("".join(f.sha256 for f in self.files).encode()).hexdigest()[:12]
 
 
-def read_lock() -> dict[str, PinnedModel]:
-    # A wheel carries the lock beside this module; a checkout keeps it at the top.
-    here = Path(__file__).parent
-    folder = here if (here / "models.lock").exists() else here.parents[1]
-    with (folder / "models.lock").open("rb") as file:
+def read_pins(lock: Path) -> dict[str, PinnedModel]:
+    with lock.open("rb") as file:
         return TypeAdapter(dict[str, PinnedModel]).validate_python(tomllib.load(file))

@@ -10,8 +10,8 @@ from huggingface_hub import constants, hf_hub_url
 from huggingface_hub.file_download import http_get
 from tqdm import tqdm
 
-from agent.models.checksums import file_checksum
-from agent.models.lock import PinnedFile, PinnedModel
+from oboete_memory.models.checksums import file_checksum
+from oboete_memory.models.lock import PinnedFile, PinnedModel
 
 _REPORT_EVERY = 0.1  # seconds
 

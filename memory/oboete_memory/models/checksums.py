@@ -1,12 +1,7 @@
-"""Is a file what it should be? Its SHA-256, that of a model's whole folder, and its format."""
+"""Is a file what it should be? Its SHA-256, and that of a model's whole folder."""
 
 import hashlib
 from pathlib import Path
-
-
-def is_gguf(path: Path) -> bool:
-    with path.open("rb") as content:
-        return content.read(4) == b"GGUF"
 
 
 def file_checksum(path: Path) -> str:

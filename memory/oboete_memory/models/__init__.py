@@ -1,0 +1,1 @@
+"""The `embedding` extra: a pinned model fetched, verified, converted and run."""
