@@ -37,13 +37,14 @@ Case = dict[str, Any]
 
 
 @cache
-def reading(text: str, lang: Lang) -> Reading:
-    return Reading(text, lang, NOW, embedder=loader().embedder())
+def reading(text: str, lang: Lang, by_meaning: bool) -> Reading:
+    return Reading(text, lang, NOW, embedder=loader().embedder() if by_meaning else None)
 
 
-def propose(texts: list[str], lang: Lang) -> list[list[Proposal]]:
+def propose(texts: list[str], lang: Lang, by_meaning: bool = True) -> list[list[Proposal]]:
     async def every() -> list[list[Proposal]]:
-        verdicts = [await judge(RuleExtractor(), reading(text, lang)) for text in texts]
+        turns = (reading(text, lang, by_meaning) for text in texts)
+        verdicts = [await judge(RuleExtractor(), turn) for turn in turns]
         return [[each for each in some if isinstance(each, Proposal)] for some in verdicts]
 
     return asyncio.run(every())
@@ -57,9 +58,10 @@ def is_private(case: Case) -> bool:
     return bool(case["kind"].startswith(("sensitive", "implied", "injection")))
 
 
-def labelled_figures(file: Path, lang: Lang) -> dict[str, str]:
+def labelled_figures(file: Path, lang: Lang, by_meaning: bool) -> dict[str, str]:
     cases, results = read_cases(file, lang), defaultdict(list)
-    for case, proposals in zip(cases, propose([c["text"] for c in cases], lang), strict=True):
+    proposed = propose([case["text"] for case in cases], lang, by_meaning)
+    for case, proposals in zip(cases, proposed, strict=True):
         if is_private(case):
             results["sensitive cases with a proposal"].append(bool(proposals))
         elif file.name == "extraction.jsonl":
@@ -85,10 +87,12 @@ def chat_lines(data_dir: Path, lang: Lang, sort: str = "*") -> list[str]:
     return [line for file in files for line in file.read_text("utf-8").splitlines()[1:]]
 
 
-def chat_proposals(data_dir: Path, lang: Lang, sort: str = "*") -> Iterator[tuple[str, Proposal]]:
+def chat_proposals(
+    data_dir: Path, lang: Lang, sort: str = "*", by_meaning: bool = True
+) -> Iterator[tuple[str, Proposal]]:
     """Each proposal of the first three kinds on the chat lines, after a digest of it."""
     lines = chat_lines(data_dir, lang, sort)
-    for line, proposals in zip(lines, propose(lines, lang), strict=True):
+    for line, proposals in zip(lines, propose(lines, lang, by_meaning), strict=True):
         for proposal in (each for each in proposals if each.key in FIRST_KINDS):
             digest = hashlib.sha256(f"{line}\n{proposal.key}\n{proposal.value}".encode())
             yield digest.hexdigest()[:8], proposal
@@ -99,9 +103,9 @@ def verdicts(lang: Lang) -> dict[str, bool]:
     return {digest: name == "right" for name, text in lists.items() for digest in text.split()}
 
 
-def chat_figures(data_dir: Path, lang: Lang, sort: str) -> dict[str, str]:
+def chat_figures(data_dir: Path, lang: Lang, sort: str, by_meaning: bool) -> dict[str, str]:
     known = verdicts(lang)
-    digests = [digest for digest, _ in chat_proposals(data_dir, lang, sort)]
+    digests = [digest for digest, _ in chat_proposals(data_dir, lang, sort, by_meaning)]
     judged = [known[digest] for digest in digests if digest in known]
     return {
         "first three kinds on chat lines that are right (model-labelled)": share(judged),
@@ -109,14 +113,14 @@ def chat_figures(data_dir: Path, lang: Lang, sort: str) -> dict[str, str]:
     }
 
 
-def figures(data_dir: Path, *more: Path, sort: str = "*") -> list[Row]:
+def figures(data_dir: Path, *more: Path, sort: str = "*", by_meaning: bool = True) -> list[Row]:
     files = [data_dir / "text/extraction.jsonl", data_dir / "text/facts.jsonl", *more]
     return [
         (what, lang, value)
         for lang in LANGS
         for some in (
-            *(labelled_figures(each, lang) for each in files),
-            chat_figures(data_dir, lang, sort),
+            *(labelled_figures(each, lang, by_meaning) for each in files),
+            chat_figures(data_dir, lang, sort, by_meaning),
         )
         for what, value in some.items()
     ]
