@@ -10,6 +10,9 @@ from typing import Literal
 from oboete_memory.store import Accounts, StoreError
 
 WATCH_SECONDS = 0.2  # how soon a sign-out or a revocation, in any process, is noticed
+# A store that hangs holds up a request, or a message on a live call, for no longer than these.
+LOOKUP_SECONDS = 5
+RECHECK_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,11 @@ class Credentials:
                 await self._accounts.sign_out(self._launch_session)
 
     async def user_for(self, credential: Credential) -> str | None:
-        if credential.kind == "session":
-            return await self._accounts.user_for_session(credential.secret)
-        if self._is_launch_token(credential.secret):
-            return await self._accounts.user_for_session(self._launch_session)
-        return await self._accounts.user_for_token(credential.secret)
+        return await self._look_up(credential, LOOKUP_SECONDS)
+
+    async def check_store(self) -> None:
+        """Raises StoreError unless someone who came now could be looked up."""
+        await self.user_for(Credential("session", ""))
 
     async def sign_in(self, token: str) -> str | None:
         """A new session's secret, or None if the token is dead."""
@@ -60,13 +63,32 @@ class Credentials:
     async def is_revoked(self, credential: Credential) -> bool:
         """For someone who is already in, whom a store that cannot answer must not throw out."""
         try:
-            return not await self.user_for(credential)
+            return not await self._look_up(credential, RECHECK_SECONDS)
         except StoreError:
             return False
 
     async def until_revoked(self, credential: Credential) -> None:
-        while not await self.is_revoked(credential):
+        """Outlasts any trouble with the store."""
+        while True:
+            with suppress(StoreError):
+                return await self.while_vouched_for(credential)
             await asyncio.sleep(WATCH_SECONDS)
+
+    async def while_vouched_for(self, credential: Credential) -> None:
+        """Returns once it is revoked. Raises StoreError as soon as the store cannot tell."""
+        while await self.user_for(credential):
+            await asyncio.sleep(WATCH_SECONDS)
+
+    async def _look_up(self, credential: Credential, seconds: float) -> str | None:
+        try:
+            async with asyncio.timeout(seconds):
+                if credential.kind == "session":
+                    return await self._accounts.user_for_session(credential.secret)
+                if self._is_launch_token(credential.secret):
+                    return await self._accounts.user_for_session(self._launch_session)
+                return await self._accounts.user_for_token(credential.secret)
+        except TimeoutError:
+            raise StoreError("unavailable", "The store did not answer in time.") from None
 
     def _is_launch_token(self, token: str) -> bool:
         if not self._launch_token:

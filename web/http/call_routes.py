@@ -7,6 +7,7 @@ from aiohttp import web
 
 from oboete_memory.lang import LANGUAGES
 from web.auth.access import VISITOR
+from web.auth.credentials import Credentials
 from web.config import ServerConfig
 from web.http.memory_views import kind_views
 from web.protocol.api import Offer, PageStatus, Phrases, Prepare, Query
@@ -17,10 +18,13 @@ from web.rtc.ice import page_ice_servers
 
 
 class CallRoutes:
-    def __init__(self, config: ServerConfig, service: CallService, calls: Calls) -> None:
+    def __init__(
+        self, config: ServerConfig, service: CallService, calls: Calls, credentials: Credentials
+    ) -> None:
         self._config = config
         self._service = service
         self._calls = calls
+        self._credentials = credentials
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -31,6 +35,7 @@ class CallRoutes:
 
     async def health(self, request: web.Request) -> web.Response:
         self._refuse_unless_open()
+        await self._credentials.check_store()
         return web.Response(text="ok\n")
 
     async def _status(self, request: web.Request) -> web.Response:

@@ -56,7 +56,7 @@ def guard(
         except Refusal as error:
             refusal = error
         except StoreError as error:  # its own message names a path on the server
-            refusal = Refusal("store", f"The memory file cannot be used ({error.reason}).")
+            refusal = Refusal("store", f"The store cannot be used ({error.reason}).")
         except web.HTTPNotFound:
             refusal = Refusal("not_found", "There is nothing at this path.")
         except web.HTTPMethodNotAllowed:

@@ -59,7 +59,7 @@ class MemoryRoutes:
             await first_of(
                 {
                     "pushing": self._push_views(response, visitor, lang),
-                    "revoked": self._credentials.until_revoked(visitor.credential),
+                    "revoked": self._credentials.while_vouched_for(visitor.credential),
                     "closing": self._closing.wait(),
                 }
             )

@@ -5,6 +5,7 @@ import uuid
 from typing import Literal
 
 from oboete_memory.events import Event
+from oboete_memory.store import StoreError
 from web.auth.access import Visitor
 from web.auth.credentials import Credentials
 from web.config import ServerConfig
@@ -26,6 +27,7 @@ Ending = Literal[
     "signed_out",
     "replaced",
     "closing",
+    "store",
     "internal",
 ]
 
@@ -34,6 +36,7 @@ FAREWELLS: dict[Ending, str] = {
     "signed_out": "This sign-in has ended.",
     "replaced": "The conversation was taken up on another connection.",
     "closing": "The server is shutting down.",
+    "store": "Memory cannot be read, so no call can begin.",
     "internal": "The call failed on the server.",
 }
 FAREWELL_SECONDS = 0.1  # closing the connection discards whatever has not been delivered
@@ -77,6 +80,8 @@ class Connection:
             if await self._connected():
                 async with service.connect(self._caller, self._send) as call:
                     await self._carry(call)
+        except StoreError:  # only on opening: a conversation under way takes them in its stride
+            self.end("store")
         except Exception as error:
             self._telemetry.fault(error, call_id=self._id)
             self.end("internal")

@@ -315,8 +315,8 @@ export default {
       detailed: true,
     },
     memory_failed: {
-      title: "The memory file couldn’t be used.",
-      advice: "Check that it is in its place, that the disk has room and that no other program has locked the file, then try again.",
+      title: "Memory can’t be used just now.",
+      advice: "Nothing can be saved or forgotten until it is back, but a call that is under way goes on. If you run Oboete, check that its database is up, or that its memory file is in place, the disk has room and no other program has locked the file.",
       detailed: true,
     },
     not_found: {

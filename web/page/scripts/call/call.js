@@ -144,7 +144,8 @@ function reasonFor({ source, reason }) {
 /** The redial waits for a server that restarts, and finds out who is signed in now. */
 function receiveFarewell({ reason, message }) {
   const trouble = new Trouble(reason, { detail: message });
-  if (reason === "replaced") return fail(trouble);
+  const neverBegan = reason === "store" && !conversation;
+  if (reason === "replaced" || neverBegan) return fail(trouble);
   if (reason !== "signed_out") report(trouble);
   line.close();
 }
