@@ -193,6 +193,7 @@ class CallService:
                 engines = await asyncio.to_thread(self.loader.build, lang, self.backends)
             # The grammars load their dictionaries at first use, which must not be in a call.
             await asyncio.to_thread(is_unfinished, fixed_parts(lang)[0], lang)
+            await self.memory.prepare(lang)
         except Exception as error:  # Whatever it is, nobody may be left waiting.
             if not isinstance(error, ModelError):
                 error = ModelError(f"Can't load the models: {error}. Run `oboete doctor`.")

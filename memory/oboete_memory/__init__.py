@@ -6,28 +6,43 @@ A model may only propose (`extract`). Code checks the proposal. The person decid
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__all__ = [
+    "Answer", "Candidate", "Dialogue", "ExtractionError", "Memory", "MissingExtra", "ModelError",
+    "ModelExtractor", "Preference", "PreferenceExtractor", "Profile", "Remark", "RuleExtractor",
+    "Scribe", "SentenceEmbedder", "StoreError", "Turn", "Unkeepable",
+]  # fmt: skip
+
+_HOMES = {
+    "dialogue": ("Dialogue", "Remark", "Turn"),
+    "extract.extractor": ("ExtractionError", "ModelExtractor", "PreferenceExtractor"),
+    "extract.rules.extractor": ("RuleExtractor",),
+    "extras": ("MissingExtra",),
+    "models.embedding": ("SentenceEmbedder",),
+    "models.folder": ("ModelError",),
+    "preferences": ("Candidate", "Preference"),
+    "profile": ("Profile",),
+    "scribe": ("Answer", "Scribe"),
+    "service": ("Memory",),
+    "store": ("StoreError", "Unkeepable"),
+}
+
 if TYPE_CHECKING:
     from oboete_memory.dialogue import Dialogue, Remark, Turn
-    from oboete_memory.extract.extractor import ModelExtractor, PreferenceExtractor
+    from oboete_memory.extract.extractor import ExtractionError, ModelExtractor, PreferenceExtractor
     from oboete_memory.extract.rules.extractor import RuleExtractor
+    from oboete_memory.extras import MissingExtra
+    from oboete_memory.models.embedding import SentenceEmbedder
+    from oboete_memory.models.folder import ModelError
     from oboete_memory.preferences import Candidate, Preference
     from oboete_memory.profile import Profile
     from oboete_memory.scribe import Answer, Scribe
     from oboete_memory.service import Memory
     from oboete_memory.store import StoreError, Unkeepable
+else:  # A type checker that saw this would take any misspelt name for an object.
 
-__all__ = [
-    "Answer", "Candidate", "Dialogue", "Memory", "ModelExtractor", "Preference",
-    "PreferenceExtractor", "Profile", "Remark", "RuleExtractor", "Scribe", "StoreError", "Turn",
-    "Unkeepable",
-]  # fmt: skip
-
-_HOMES = ("preferences", "store", "profile", "service", "dialogue", "scribe", "extract.extractor")
-
-
-def __getattr__(name: str) -> object:
-    """Imported on demand, so that a command that needs only the store starts quickly."""
-    for home in (*_HOMES, "extract.rules.extractor") if name in __all__ else ():
-        if hasattr(module := import_module(f"{__name__}.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        """Imported on demand, so that a command that needs only the store starts quickly."""
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -143,6 +143,7 @@ class Dialogue:
         `forget_talk` is called whenever they forget anything, and must clear the chat history.
         `zone` is the user's, by which a plan is dated.
         """
+        await memory.prepare(lang)
         dialogue = cls(memory, user_id, lang, emit, forget_talk, zone)
         unsubscribe = memory.subscribe(user_id, dialogue._on_change)
         try:

@@ -87,7 +87,7 @@ class Scribe:
         `forget_talk` is called whenever the user forgets anything, here or elsewhere, and must
         clear the bot's history. `zone` is the user's, by which a plan is dated.
         """
-        _check_opening(user_id, lang, forget_talk, zone)
+        _check_opening(user_id, forget_talk, zone)
         scribe = cls(memory, lang, zone, screen)
 
         def forget() -> None:
@@ -259,11 +259,9 @@ def _parts_in(played: str, remark: Remark) -> int:
     return sum(map(letters(played).startswith, accumulate(map(letters, remark.parts))))
 
 
-def _check_opening(user_id: str, lang: str, forget_talk: object, zone: object) -> None:
+def _check_opening(user_id: str, forget_talk: object, zone: object) -> None:
     if not isinstance(user_id, str) or not user_id or not user_id.isprintable():
         raise ValueError("`user_id` says whose memory to use, as printable text.")
-    if lang not in LANGUAGES:
-        raise ValueError(f"`lang` is one of {', '.join(LANGUAGES)}, not {lang!r}.")
     if not callable(forget_talk) or inspect.iscoroutinefunction(forget_talk):
         raise TypeError("`forget_talk` is a plain function, not an async one.")
     if not isinstance(zone, tzinfo | None):

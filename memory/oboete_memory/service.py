@@ -17,7 +17,7 @@ from oboete_memory.changes import Change, Subscriber, Subscribers, deliver
 from oboete_memory.extract.checks import judge
 from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
 from oboete_memory.extract.rules.extractor import RuleExtractor
-from oboete_memory.lang import Lang
+from oboete_memory.lang import Lang, usable
 from oboete_memory.learned.embedder import Embedder
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.reading import Reading
@@ -38,6 +38,7 @@ from oboete_memory.store import (
 from oboete_memory.store.location import Url
 from oboete_memory.store.transactions import SqlStore
 from oboete_memory.typed import checked
+from oboete_memory.warm_up import warm_up
 
 __all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError", "Unkeepable"]
 
@@ -85,17 +86,23 @@ class Memory:
         db: str | PathLike[str] | Url,
         extractor: PreferenceExtractor | None = None,
         *,
+        embedder: Embedder | None = None,
         clock: Clock = utc_now,
         deadline: float = EXTRACTION_DEADLINE,
     ) -> AsyncIterator[Self]:
         """`db` is a file's path, or a postgresql:// URL. By default, rules do the extracting."""
         async with SqlStore.open(db, clock=clock) as store:
             memory = cls(store, extractor or RuleExtractor(), clock, deadline)
+            memory.embedder = embedder
             polling = asyncio.create_task(memory._poll())
             try:
                 yield memory
             finally:
                 await memory._close(polling)
+
+    async def prepare(self, lang: Lang) -> None:
+        """Load the language's grammar and the heads, as its first conversation otherwise will."""
+        await warm_up(lang, by_meaning=bool(self.embedder))
 
     async def snapshot(self, user: str) -> Snapshot:
         return await self._store.snapshot(user)
@@ -110,6 +117,7 @@ class Memory:
 
     def reading(self, text: str, lang: Lang, zone: tzinfo | None = None) -> Reading:
         """With no zone, the user is taken to be in this machine's."""
+        usable(lang)  # Later, it would pass for a failed extraction.
         return Reading(text, lang, self.now().astimezone(zone), embedder=self.embedder)
 
     def propose(

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
+from oboete_memory.extras import require
 from oboete_memory.lang.dates import Dates
 from oboete_memory.lang.facts import Facts
 from oboete_memory.lang.grammar import Grammar
@@ -57,6 +58,18 @@ class Language:
 LANGUAGES = {
     each.name: Language(each.name) for each in pkgutil.iter_modules(__path__) if each.ispkg
 }
+
+
+def usable(code: str) -> Language:
+    """A language to converse in, which takes the extra of its name, if there is one.
+
+    Its wording, screening, dates and facts need none, since they apply to any text.
+    """
+    if code not in LANGUAGES:
+        raise ValueError(f"`lang` is one of {', '.join(LANGUAGES)}, not {code!r}.")
+    require(code, f'lang="{code}"')
+    return LANGUAGES[code]
+
 
 if TYPE_CHECKING:
     Lang = str

@@ -32,6 +32,13 @@ def score(name: Name, text: str, embedder: Embedder | None) -> Scores:
     return _head(name, bool(embedder)).score(plains, meanings)[0]
 
 
+def load_heads(by_meaning: bool) -> None:
+    """Now, and not at their first use. This blocks."""
+    span_finder()
+    for name in QUESTIONS:
+        _head(name, by_meaning)
+
+
 def file_of(name: Name, by_meaning: bool) -> Path:
     return Path(__file__).with_name(f"{name}-by-{'meaning' if by_meaning else 'letters'}.npz")
 

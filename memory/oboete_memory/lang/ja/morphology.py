@@ -3,8 +3,10 @@
 import threading
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
-from sudachipy import Dictionary, Tokenizer
+if TYPE_CHECKING:
+    from sudachipy import Tokenizer
 
 _PIECE = 1_000
 """Characters analysed at a time. Sudachi refuses input that normalises to over 64 kB."""
@@ -27,7 +29,9 @@ class Token:
 
 
 @cache
-def _tokenizer() -> Tokenizer:
+def _tokenizer() -> "Tokenizer":
+    from sudachipy import Dictionary  # the `ja` extra
+
     return Dictionary().tokenizer()
 
 
