@@ -16,9 +16,10 @@ from agent.chat.listener.kinds import odds_of
 from agent.lang import language
 from agent.lang.talk import Control, Sort, Term
 from oboete_memory.lang import Lang
+from oboete_memory.learned import Scores
 from oboete_memory.learned.embedder import Embedder, Tensor
 from oboete_memory.learned.features import plain
-from oboete_memory.learned.head import Head, Scores
+from oboete_memory.learned.head import Head
 
 HEAD = Path(__file__).with_name("cues.npz")
 DEADLINE = 1.0  # seconds

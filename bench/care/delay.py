@@ -9,7 +9,7 @@ from agent.voice.engines import EngineLoader
 from audio.pcm import HEARING_RATE, SPEAKING_RATE, resample
 from audio.worker import Worker
 from bench.delay.script import FIRST_TOKEN_SECONDS, REPLIES, TOKEN_SECONDS, short_sentences
-from oboete_memory.learned.head import Scores
+from oboete_memory.learned import Scores
 from tests.support.rig import LANGS, Row, next_event, open_rig
 
 _CLIPS = 16

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
+from oboete_memory.learned import Scores
 from oboete_memory.learned.embedder import Embedder
 from oboete_memory.learned.features import plain
-from oboete_memory.learned.head import Head, Scores
+from oboete_memory.learned.head import Head
 
 Speaker = Literal["user", "model"]
 

@@ -10,8 +10,8 @@ from agent.conversation.care.heads import Scorer, Speaker
 from agent.conversation.care.protocol import Level, Signs
 from agent.lang import language
 from oboete_memory.lang import Lang
+from oboete_memory.learned import Scores
 from oboete_memory.learned.features import plain
-from oboete_memory.learned.head import Scores
 
 DEADLINE = 1.0  # seconds; after that, the rules decide alone
 

@@ -1,12 +1,15 @@
 """The boundary that a sentence model stands behind."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-import numpy as np
-import numpy.typing as npt
+if TYPE_CHECKING:
+    import numpy as np
+    import numpy.typing as npt
 
-Tensor = npt.NDArray[np.float32]
+    Tensor = npt.NDArray[np.float32]
+else:
+    Tensor = Any
 
 
 class Embedder(Protocol):

@@ -8,11 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from oboete_memory.learned import Scores
 from oboete_memory.learned.embedder import Tensor
 from oboete_memory.learned.features import letters
-
-Scores = dict[str, float]
-"""For each question, near 1 for a clear yes and near -1 for a clear no."""
 
 _SHARPNESS = 3  # how fast likeness falls with the angle between two embeddings
 

@@ -6,14 +6,16 @@ Each head is fitted twice: on meaning and letters, and, for use with no embedder
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from oboete_memory.kinds import AVOIDED, FACT, NAME, PLAN, TOPIC
 from oboete_memory.lang.grammar import KEY_OF
+from oboete_memory.learned import Scores
 from oboete_memory.learned.embedder import Embedder
-from oboete_memory.learned.features import plain
-from oboete_memory.learned.head import Head, Scores
-from oboete_memory.learned.spans import SpanFinder
+
+if TYPE_CHECKING:
+    from oboete_memory.learned.head import Head
+    from oboete_memory.learned.spans import SpanFinder
 
 Name = Literal["wishes", "sensitive"]
 
@@ -27,6 +29,8 @@ SPANS = Path(__file__).with_name("spans.npz")
 
 def score(name: Name, text: str, embedder: Embedder | None) -> Scores:
     """This blocks. It takes one text at a time, since others may be waiting for the embedder."""
+    from oboete_memory.learned.features import plain
+
     plains: Sequence[str] = [plain(text)]
     meanings = embedder.embed(plains) if embedder else None
     return _head(name, bool(embedder)).score(plains, meanings)[0]
@@ -44,10 +48,14 @@ def file_of(name: Name, by_meaning: bool) -> Path:
 
 
 @cache
-def span_finder() -> SpanFinder:
+def span_finder() -> "SpanFinder":
+    from oboete_memory.learned.spans import SpanFinder
+
     return SpanFinder(SPANS)
 
 
 @cache
-def _head(name: Name, by_meaning: bool) -> Head:
+def _head(name: Name, by_meaning: bool) -> "Head":
+    from oboete_memory.learned.head import Head
+
     return Head(file_of(name, by_meaning), QUESTIONS[name])

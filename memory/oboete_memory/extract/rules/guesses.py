@@ -12,7 +12,7 @@ from oboete_memory.extract.rules.wishes import Wish
 from oboete_memory.kinds import AVOIDED, FACT, KINDS, MAX_EVIDENCE, NAME, PLAN, TOPIC
 from oboete_memory.lang.grammar import KEY_OF, Clause
 from oboete_memory.lang.lexicon import Span
-from oboete_memory.learned.head import Scores
+from oboete_memory.learned import Scores
 from oboete_memory.learned.heads import score, span_finder
 from oboete_memory.reading import Reading
 from oboete_memory.text import letters
