@@ -13,6 +13,7 @@ from hypothesis.internal.conjecture import providers
 
 import audio  # noqa: F401  (sets what onnxruntime and OpenMP read on import)
 from tests.support.data import TESTS
+from tests.support.hub import open_hub
 
 # The developer's own settings must not send a test's words anywhere, or touch real memory.
 for name in list(os.environ):
@@ -70,6 +71,15 @@ def _keep_to_the_fast_tier(request, tmp_path_factory):
         yield
     assert not trespasses, "Mark this test `slow`."
     assert not list(models.glob("*/")), "This test fetched a model. Mark it `slow`."
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with open_hub(b"") as hub:
+        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", hub.url)
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+        yield hub
 
 
 def _is_this_machine(host):
