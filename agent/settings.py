@@ -3,21 +3,26 @@
 import locale
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, PlainValidator, SecretStr
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from agent.choices import AnyCase, Region
 from agent.paths import memory_file
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.models.folder import models_folder
+from oboete_memory.policy import DEFAULT, Policy
 
 
 def system_language() -> Lang:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.getlocale()[0] or ""
     return name[:2].lower() if name[:2].lower() in LANGUAGES else "en"
+
+
+def _policy(given: Policy | Path | str) -> Policy:
+    return given if isinstance(given, Policy) else Policy.load(given)
 
 
 class Settings(BaseSettings):
@@ -27,6 +32,7 @@ class Settings(BaseSettings):
 
     lang: AnyCase[Lang] = Field(default_factory=system_language)
     db: Path = Field(default_factory=memory_file)
+    policy: Annotated[Policy, NoDecode, PlainValidator(_policy)] = DEFAULT
     persona: Path | None = None
     region: Region | None = None
     helplines: Path | None = None

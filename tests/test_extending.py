@@ -1,7 +1,8 @@
-"""A copy of the source is extended as docs/architecture.md says, and then used from outside."""
+"""Oboete is extended as docs/architecture.md says, and then used from outside."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,31 +12,6 @@ import pytest
 
 ROOT, EXTENSIONS = Path(__file__).parents[1], Path(__file__).with_name("extensions")
 LIBRARY = "memory/oboete_memory"
-
-SEAT = """
-SEAT = Kind(
-    "seat",
-    "where they like to sit on a plane.",
-    lambda seats, _: f"Book the user a {seats[0]} seat.",
-    choices=(("window", "aisle"),),
-)
-
-KINDS = {kind.key: kind for kind in [SEAT, """
-
-SEAT_WORDING = {
-    "en": """
-[kinds.seat]
-named = "my seat"
-choices.window = { says = "you sit by the window", cue = "windows?" }
-choices.aisle = { says = "you sit on the aisle", cue = "aisles?" }
-""",
-    "ja": """
-[kinds.seat]
-named = "座席の好み"
-choices.window = { says = "席は窓側がいい", cue = "窓側" }
-choices.aisle = { says = "席は通路側がいい", cue = "通路側" }
-""",
-}
 
 
 @pytest.fixture
@@ -53,22 +29,19 @@ def converse(source, lang, *turns):
 
 
 @pytest.mark.slow
-def test_a_kind_is_added_in_one_place_plus_its_wording(source):
-    kinds = source / LIBRARY / "kinds.py"
-    kinds.write_text(kinds.read_text().replace("KINDS = {kind.key: kind for kind in [", SEAT))
-    for lang, wording in SEAT_WORDING.items():
-        with (source / LIBRARY / "lang" / lang / "wording.toml").open("a") as file:
-            file.write(wording)
+def test_a_kind_is_added_by_a_policy_file(source):
+    guide = (ROOT / "docs" / "architecture.md").read_text().partition("## Add a kind of memory")[2]
+    (source / "policy.toml").write_text(re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1])
 
     turns = ["I want the window", "Save this preference", "Better the aisle", "Hello there"]
     seen = converse(source, "en", *turns)
 
     assert "seat" in seen["schema"] and "The value is window or aisle" in seen["instruction"]
-    assert "Saved: you sit by the window." in seen["said"]
-    assert "Book the user a window seat." in seen["prompt"] and "aisle" not in seen["prompt"]
+    assert "Saved: you prefer the window seat." in seen["said"]
+    assert '["window"]' in seen["prompt"] and "aisle" not in seen["prompt"]
     [saved], [pending] = seen["page"]["saved"], seen["page"]["pending"]
-    assert (saved["key"], saved["description"]) == ("seat", "You sit by the window")
-    assert pending["displaces"] == ["You sit by the window"]
+    assert (saved["key"], saved["description"]) == ("seat", "You prefer the window seat")
+    assert pending["displaces"] == ["You prefer the window seat"]
 
 
 @pytest.mark.slow

@@ -23,10 +23,10 @@ from agent.models.library import Library
 from agent.settings import Settings
 from audio.worker import Worker
 from oboete_memory.extract.extractor import (
-    INSTRUCTION,
     ExtractionError,
     ModelExtractor,
     PreferenceExtractor,
+    instruction,
 )
 from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.lang import Lang
@@ -117,7 +117,7 @@ class Backends:
             persona = load_persona(self._settings.persona, lang)
             chat = LocalChat(Llama(file, worker, threads), persona, lang)
             if self._settings.extractor == "model":
-                chat.prepare_to_extract(INSTRUCTION)
+                chat.prepare_to_extract(instruction(self._settings.policy))
             return chat
 
         if name := self.model_name(lang):

@@ -55,7 +55,7 @@ async def _explain(settings: "Settings", files: list[Path], as_json: bool) -> bo
         judge = Judge(Heads(embedder) if embedder else None)
         async for heard in _recordings(settings, files) if files else _lines():
             care = await _care(heard["text"], settings, judge)
-            turn = Reading(heard["text"], settings.lang, embedder=embedder)
+            turn = Reading(heard["text"], settings.lang, embedder=embedder, policy=settings.policy)
             result = heard | await _memory(turn, care, backends) | {"care": care}
             if "error" in result:
                 succeeded = False
@@ -115,7 +115,7 @@ async def _memory(turn: "Reading", care: str, backends: "Backends") -> dict[str,
     from oboete_memory.preferences import Proposal
     from oboete_memory.store import Discarded
 
-    consent = consent_of(turn.text, turn.lang)
+    consent = consent_of(turn.text, turn.lang, turn.policy)
     result: dict[str, Any] = {"proposals": [], "discarded": [], "consent": consent}
     if not turn.text or consent != "none" or care != "none":
         return result
@@ -125,7 +125,8 @@ async def _memory(turn: "Reading", care: str, backends: "Backends") -> dict[str,
         return result | {"error": f"extraction failed: {error.reason}"}
     return result | {
         "proposals": [
-            {name: str(value) for name, value in asdict(each).items() if value}
+            {"key": each.key, "value": each.value, "evidence": each.evidence}
+            | ({"day": str(each.day)} if each.day else {})
             for each in checked
             if isinstance(each, Proposal)
         ],

@@ -1,31 +1,27 @@
 """`oboete memory`: inspect and edit the memory file, whether or not Oboete is running."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
 from agent.cli import options
-from agent.cli.options import DbOption, JsonOption, fail, printable, settings_from
+from agent.cli.options import DbOption, JsonOption, PolicyOption, fail, printable, settings_from
 from agent.cli.running import sentence_model
 from agent.cli.store import blocking, finish_erasing, open_store
 from agent.paths import memory_file
 from oboete_memory.export import Format, as_record, export
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import OWNER, Preference, Proposal
 from oboete_memory.reasons import explained
 from oboete_memory.store import Approved, Saved, Unkeepable, utc_now
 from oboete_memory.text import folded
-
-if TYPE_CHECKING:
-    Key = str
-else:  # Typer then lists them, and refuses any other.
-    Key = Literal[tuple(KINDS)]
 
 app = typer.Typer(help="Inspect and edit the memory file.", no_args_is_help=True)
 
@@ -39,20 +35,20 @@ checking = options.taking({name: options.MODELS[name] for name in ("lang", "mode
 @app.command("list", epilog="Example: oboete memory list --kind about_me --search dog")
 @blocking
 async def list_saved(
-    kind: Annotated[
-        Key | None, typer.Option(envvar="OBOETE_KIND", case_sensitive=False, help="Only this key.")
-    ] = None,
+    kind: Annotated[str | None, typer.Option(envvar="OBOETE_KIND", help="Only this key.")] = None,
     search: Annotated[
         str, typer.Option(envvar="OBOETE_SEARCH", help="Only what holds all of these words.")
     ] = "",
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Show what is saved, newest first."""
-    async with open_store(db, user) as store:
+    async with open_store(db, user, policy) as store:
         saved = (await store.snapshot(user)).saved
-    found = [each for each in saved if kind in (None, each.key) and _mentions(each, search)]
+    key = kind and _key(kind, dict.fromkeys([*policy.in_use, *(each.key for each in saved)]))
+    found = [each for each in saved if key in (None, each.key) and _mentions(each, search)]
     if as_json:
         _print_lines([as_record(preference) for preference in found])
     elif found:
@@ -70,16 +66,17 @@ async def list_saved(
 @blocking
 async def add(
     context: typer.Context,
-    key: Annotated[Key, typer.Argument(case_sensitive=False, help="What kind of thing it is.")],
+    key: Annotated[str, typer.Argument(help=f"{', '.join(BUILT_IN)}, or a policy's own.")],
     value: ValueArgument,
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Save something. It replaces whatever it contradicts, and says so."""
     with _refusing_plainly():
-        proposal = _checked(context, key, value)
-        async with open_store(db, user, create=_may_be_new(user)) as store:
+        proposal = _checked(context, policy, key, value)
+        async with open_store(db, user, policy, create=_may_be_new(user)) as store:
             _print_saved(await store.add(user, proposal), as_json)
             await finish_erasing(store)
 
@@ -92,15 +89,16 @@ async def edit(
     id: Annotated[str, typer.Argument(help="From `oboete memory list`.")],
     value: ValueArgument,
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Change a saved value. The old words are erased, as by `forget`."""
-    async with open_store(db, user) as store:
+    async with open_store(db, user, policy) as store:
         if not (old := (await store.snapshot(user)).preference(id)):
             _fail_for_id(id)
         with _refusing_plainly():
-            saved = await store.edit(user, id, _checked(context, old.key, value, old))
+            saved = await store.edit(user, id, _checked(context, policy, old.key, value, old))
         _print_saved(saved or _fail_for_id(id), as_json)
         await finish_erasing(store)
 
@@ -114,13 +112,14 @@ async def forget(
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="With --all, do not ask first.")] = False,
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Erase preferences for good, from the file and from any call under way."""
     if bool(ids) == everything:
         fail("give the id of a preference, or --all.", status=2)
-    async with open_store(db, user) as store:
+    async with open_store(db, user, policy) as store:
         saved = {preference.id: preference for preference in (await store.snapshot(user)).saved}
         if unknown := [id for id in ids or () if id not in saved]:
             _fail_for_id(unknown[0])
@@ -144,13 +143,14 @@ async def forget(
 async def export_saved(
     format: Annotated[Format, typer.Option(envvar="OBOETE_FORMAT", case_sensitive=False)] = "json",
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Write what is saved to standard output, as JSON or as CSV for a spreadsheet."""
     if as_json and format == "csv":
         fail("--json and --format csv exclude each other.", status=2)
-    async with open_store(db, user) as store:
+    async with open_store(db, user, policy) as store:
         saved = (await store.snapshot(user)).saved
     if as_json:
         _print_lines([as_record(preference) for preference in saved])
@@ -165,6 +165,7 @@ async def import_saved(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="An export: JSON, JSON Lines or CSV.")],
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
@@ -178,14 +179,14 @@ async def import_saved(
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}.")
     try:
-        items = read_export(data, utc_now(), settings.lang, sentence_model(settings))
+        items = read_export(data, utc_now(), settings.lang, sentence_model(settings), policy)
     except BadExport as error:
         fail(printable(f"nothing was imported from {file}: {error}."))
     approved = [item for item in items if isinstance(item, Approved)]
-    async with open_store(db, user, create=_may_be_new(user)) as store:
+    async with open_store(db, user, policy, create=_may_be_new(user)) as store:
         reasons = iter(await store.import_preferences(user, approved))
     results = [
-        (item.proposal, next(reasons) if isinstance(item, Approved) else "sensitive")
+        (item.proposal, next(reasons) if isinstance(item, Approved) else item.reason)
         for item in items
     ]
     if as_json:
@@ -207,12 +208,13 @@ async def import_saved(
 async def backup(
     file: Annotated[Path, typer.Argument(help="The copy. It must not exist yet.")],
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     as_json: JsonOption = False,
 ) -> None:
     """Copy the memory file, with every user's preferences. It is safe while Oboete runs."""
     if not (source := db or memory_file()).exists():
         fail(f"there is no memory file at {source}.")
-    async with open_store(source) as store:
+    async with open_store(source, policy=policy) as store:
         await store.backup(file)
     location = str(file.absolute())
     typer.echo(json.dumps({"path": location}) if as_json else f"Backed up to {location}.")
@@ -224,11 +226,12 @@ async def events(
     request_id: Annotated[str | None, typer.Option(help="Trace one extraction.")] = None,
     turn_id: Annotated[str | None, typer.Option(help="Trace one turn.")] = None,
     db: DbOption = None,
+    policy: PolicyOption = DEFAULT,
     user: UserOption = OWNER,
     as_json: JsonOption = False,
 ) -> None:
     """Show the last 30 days of decisions. Events hold nobody's words."""
-    async with open_store(db, user) as store:
+    async with open_store(db, user, policy) as store:
         found = await store.events(user, request_id=request_id, turn_id=turn_id)
     if as_json:
         records = (asdict(event) | {"at": event.at.isoformat()} for event in found)
@@ -251,17 +254,28 @@ def path(db: DbOption = None, as_json: JsonOption = False) -> None:
 
 
 def _checked(
-    context: typer.Context, key: str, value: str, instead_of: Preference | None = None
+    context: typer.Context,
+    policy: Policy,
+    key: str,
+    value: str,
+    instead_of: Preference | None = None,
 ) -> Proposal:
     from oboete_memory.reading import Reading
     from oboete_memory.typed import checked
 
-    choices = KINDS[key].values
-    if choices and value.strip().lower() not in choices:
-        fail(f"a {key} is one of {', '.join(choices)}.", status=2)
+    kind = policy.in_use[_key(key, policy.in_use)]
+    if kind.values and kind.value_of(value) not in kind.values:
+        fail(f"a {kind.key} is one of {', '.join(kind.values)}.", status=2)
     settings = settings_from(**context.params)
-    typed = Reading(value, settings.lang, embedder=sentence_model(settings))
-    return checked(key, typed, instead_of)
+    typed = Reading(value, settings.lang, embedder=sentence_model(settings), policy=policy)
+    return checked(kind.key, typed, instead_of)
+
+
+def _key(typed: str, known: Collection[str]) -> str:
+    if typed.lower() not in known:
+        problem = f"{typed!r} is not one of {', '.join(known)}"
+        fail(printable(f"{problem}. Another kind needs the --policy that has it."), status=2)
+    return typed.lower()
 
 
 @contextmanager

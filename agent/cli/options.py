@@ -9,13 +9,35 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 import typer
 
 from oboete_memory.lang import Lang
+from oboete_memory.policy import Policy, PolicyError
 
 if TYPE_CHECKING:
     from agent.settings import Settings
 
 Command = Callable[..., None]
 
+_POLICY = "A TOML file of your own kinds of memory, and how they are asked about."
+
+
+def _policy(given: Policy | str) -> Policy:
+    try:
+        return given if isinstance(given, Policy) else Policy.load(given)
+    except PolicyError as error:
+        fail(error)
+
+
 DbOption = Annotated[Path | None, typer.Option("--db", help="The memory file.")]
+PolicyOption = Annotated[
+    Policy,
+    typer.Option(
+        "--policy",
+        envvar="OBOETE_POLICY",
+        parser=_policy,
+        metavar="FILE",
+        show_default=False,
+        help=_POLICY,
+    ),
+]
 JsonOption = Annotated[
     bool, typer.Option("--json", envvar="OBOETE_JSON", help="Print JSON Lines and nothing else.")
 ]
@@ -35,6 +57,7 @@ REPLYING: dict[str, tuple[Any, str]] = {
     "chat": (Literal["embedded", "listener", "gemini", "openai"], "What writes the replies."),
 }
 RUNNING: dict[str, tuple[Any, str]] = {
+    "policy": (Path, _POLICY),
     "extractor": (Literal["rules", "model", "gemini", "openai"], "What proposes preferences."),
     "llm_url": (str, "An OpenAI-compatible endpoint, ending in /v1."),
     "llm_model": (str, "The model to ask there."),
@@ -89,6 +112,8 @@ def settings_from(**options: Any) -> "Settings":
     given = {k: v for k, v in options.items() if k in Settings.model_fields and v is not None}
     try:
         settings = Settings(**given)
+    except PolicyError as error:
+        fail(error)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

@@ -9,6 +9,7 @@ from typing import ParamSpec
 
 from agent.cli.options import fail
 from agent.paths import memory_file
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Store, StoreError, UserError
 from oboete_memory.store.accounts import names_like
@@ -30,11 +31,11 @@ def blocking(command: Callable[P, Coroutine[None, None, None]]) -> Callable[P, N
 
 @asynccontextmanager
 async def open_store(
-    db: Path | None, user: str = OWNER, *, create: bool = False
+    db: Path | None, user: str = OWNER, policy: Policy = DEFAULT, *, create: bool = False
 ) -> AsyncIterator[Store]:
     """Ends the command with a message if the file is unusable, or the user unknown."""
     try:
-        async with SqlStore.open(db or memory_file(), create=create) as store:
+        async with SqlStore.open(db or memory_file(), create=create, policy=policy) as store:
             known = {OWNER, *(each.user_id for each in await store.users())}
             if user not in known and not create:
                 hints = (f"Did you mean {name!r}?" for name in names_like(user, known))

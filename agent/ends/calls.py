@@ -73,7 +73,7 @@ class CallService:
         with Worker() as worker:
             async with (
                 open_backends(settings) as backends,
-                Memory.open(settings.db, backends.extractor) as memory,
+                Memory.open(settings.db, backends.extractor, policy=settings.policy) as memory,
             ):
                 service = cls(settings, EngineLoader(settings, worker), backends, memory, progress)
                 try:

@@ -92,7 +92,8 @@ class EngineLoader:
     def recognisers(self, lang: Lang, progress: Progress = lambda *_: None) -> Recognisers:
         """Enough to hear recordings, which need no cheaper model for partials."""
         final = self._recogniser(self._whisper_name(lang), progress)
-        return Recognisers(final, final, self._worker, lambda text: lookalikes(text, lang))
+        policy = self._settings.policy
+        return Recognisers(final, final, self._worker, lambda text: lookalikes(text, lang, policy))
 
     def embedder(self, progress: Progress = lambda *_: None) -> Embedder:
         if not self._embedder:
@@ -129,8 +130,9 @@ class EngineLoader:
 
     def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
         recognisers = replace(self.recognisers(lang), partial=self._recogniser(PARTIALS))
-        voice = PreparedVoice(self._voice(self._voice_name(lang)), fixed_parts(lang))
-        sample = resample(voice.synthesise(fixed_parts(lang)[0]), SPEAKING_RATE, HEARING_RATE)
+        parts = fixed_parts(lang, self._settings.policy)
+        voice = PreparedVoice(self._voice(self._voice_name(lang)), parts)
+        sample = resample(voice.synthesise(parts[0]), SPEAKING_RATE, HEARING_RATE)
         for recogniser in (recognisers.final, recognisers.partial):
             recogniser.transcribe_partial(sample, lang, "", lambda: True)
         silero_session()

@@ -16,7 +16,8 @@ from audio.lang import LANGUAGES as SPEECH
 from audio.stt.recogniser import Leeway
 from oboete_memory.consent.phrases import LONGEST_ANSWER, consent_of, is_question
 from oboete_memory.lang import LANGUAGES, Lang
-from oboete_memory.text import letters
+from oboete_memory.policy import DEFAULT, Policy
+from oboete_memory.text import letters, plain
 
 # A word that was really different fits worse by 2.5 to 10, and a grave one by 5 or more. A wrong
 # reject costs the user one question, and a wrong accept breaks a promise.
@@ -30,8 +31,8 @@ _SLIP = 5  # letters that may have been misheard
 _ENDING = 3  # letters at the end, where Japanese negates and English retracts
 
 
-def lookalikes(text: str, lang: Lang) -> dict[str, Leeway]:
-    found = _consent_phrases(text, lang)
+def lookalikes(text: str, lang: Lang, policy: Policy = DEFAULT) -> dict[str, Leeway]:
+    found = _consent_phrases(text, lang, policy)
     if by_rule(text, lang).level != "risk":
         grave = islice(_with_statements(text, lang), _MOST_STATEMENTS)
         found |= dict.fromkeys(grave, _DANGER_LEEWAY)
@@ -74,14 +75,25 @@ def _statements(lang: Lang) -> dict[str, str]:
     }
 
 
-def _consent_phrases(text: str, lang: Lang) -> dict[str, Leeway]:
-    if len(text) > LONGEST_ANSWER or consent_of(text, lang) != "none":
+def _consent_phrases(text: str, lang: Lang, policy: Policy) -> dict[str, Leeway]:
+    if len(text) > LONGEST_ANSWER or consent_of(text, lang, policy) != "none":
         return {}
-    heard, phrases = letters(text), LANGUAGES[lang].wording.phrases
-    found = {p: _REJECT_LEEWAY for p in phrases.reject if _resembles(heard, letters(p))}
-    if language(lang).says_save.match(text) and not is_question(text, lang):
-        found |= {p: _ACCEPT_LEEWAY for p in phrases.accept if _one_slip(heard, letters(p))}
+    heard, reject = letters(text), policy.reject_phrases(lang)
+    found = {p: _REJECT_LEEWAY for p in reject if _resembles(heard, letters(p))}
+    if not is_question(text, lang):
+        accept = (p for p in policy.accept_phrases(lang) if _has_its_verb(text, p, lang))
+        found |= {p: _ACCEPT_LEEWAY for p in accept if _one_slip(heard, letters(p))}
     return {phrase.capitalize(): leeway for phrase, leeway in found.items()}
+
+
+def _has_its_verb(text: str, phrase: str, lang: Lang) -> bool:
+    """A policy's phrase may have a verb whose mishearings the language does not list."""
+    if language(lang).says_save.match(phrase):
+        return bool(language(lang).says_save.match(text))
+    answers, heard = LANGUAGES[lang].phrasebook.answers, plain(text).lower()
+    said, meant = answers.saving.match(heard), answers.saving.match(plain(phrase).lower())
+    is_same = said and meant and said["verb"] == meant["verb"]
+    return bool(is_same) and not answers.negation.search(heard)
 
 
 def _resembles(heard: str, phrase: str) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from bench.fitting import Case, fit_head, read_cases
 from oboete_memory.extract.rules.clauses import joined, split_clauses
-from oboete_memory.kinds import AVOIDED, FACT, KINDS, NAME, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, FACT, NAME, PLAN, TOPIC
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.grammar import Clause, Word
 from oboete_memory.lang.lexicon import Span
@@ -96,11 +96,11 @@ def varied(examples: list[Marked], chance: random.Random) -> Iterator[Marked]:
 
     phrases = defaultdict(list)
     for key, words, first, last in examples:
-        if not KINDS[key].is_clause:
+        if not BUILT_IN[key].is_clause:
             phrases[sort(key, words)].append(words[first : last + 1])
     for key, words, first, last in chance.sample(examples, len(examples)):
         value = words[first : last + 1]
-        if not KINDS[key].is_clause and chance.random() < _SWAPPED:
+        if not BUILT_IN[key].is_clause and chance.random() < _SWAPPED:
             value = chance.choice(phrases[sort(key, words)])
         value = [word._replace(text="*") if chance.random() < _HIDDEN else word for word in value]
         yield key, [*words[:first], *value, *words[last + 1 :]], first, first + len(value) - 1

@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
-    "Answer", "Candidate", "Dialogue", "ExtractionError", "Memory", "MissingExtra", "ModelError",
-    "ModelExtractor", "Preference", "PreferenceExtractor", "Profile", "Remark", "RuleExtractor",
-    "Scribe", "SentenceEmbedder", "StoreError", "Turn", "Unkeepable",
+    "Answer", "Budget", "Candidate", "Dialogue", "ExtractionError", "Memory", "MissingExtra",
+    "ModelError", "ModelExtractor", "OwnKind", "Phrases", "Policy", "PolicyError", "Preference",
+    "PreferenceExtractor", "Profile", "Remark", "Retention", "RuleExtractor", "Scribe",
+    "SentenceEmbedder", "StoreError", "Turn", "Unkeepable", "Words",
 ]  # fmt: skip
 
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "extras": ("MissingExtra",),
     "models.embedding": ("SentenceEmbedder",),
     "models.folder": ("ModelError",),
+    "policy": ("Budget", "OwnKind", "Phrases", "Policy", "PolicyError", "Retention", "Words"),
     "preferences": ("Candidate", "Preference"),
     "profile": ("Profile",),
     "scribe": ("Answer", "Scribe"),
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from oboete_memory.extras import MissingExtra
     from oboete_memory.models.embedding import SentenceEmbedder
     from oboete_memory.models.folder import ModelError
+    from oboete_memory.policy import Budget, OwnKind, Phrases, Policy, PolicyError, Retention, Words
     from oboete_memory.preferences import Candidate, Preference
     from oboete_memory.profile import Profile
     from oboete_memory.scribe import Answer, Scribe

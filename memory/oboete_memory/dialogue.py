@@ -15,7 +15,7 @@ from oboete_memory.consent.naming import Thing
 from oboete_memory.consent.readouts import find, in_question, name_in_doubt
 from oboete_memory.consent.wording import READ_OUTS, SpeechAct, render
 from oboete_memory.events import CandidateEvent, Event, ExtractionEvent, ExtractionFinished
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import STYLE
 from oboete_memory.lang import Lang
 from oboete_memory.lang.wording import Script
 from oboete_memory.preferences import Preference
@@ -116,7 +116,7 @@ class Dialogue:
         self._lang: Lang = lang
         self._emit = emit
         self._forget_talk = forget_talk
-        self._state = terms.State(Snapshot())
+        self._state = terms.State(Snapshot(), memory.policy)
         self._held: frozenset[str] = frozenset()
         self._styles: frozenset[str] = frozenset()  # wished for now, as by "shorter, please"
         self._refused: set[bytes] = set()
@@ -260,7 +260,7 @@ class Dialogue:
 
         def work_out(basis: _Basis) -> Meaning:
             _ = turn.reading.wishes
-            return understand(turn.text, self._lang, *basis)
+            return understand(turn.text, self._lang, *basis, self._memory.policy)
 
         while turn.basis != hash(basis := _basis(self._state)):
             turn.meaning, turn.basis = await asyncio.to_thread(work_out, basis), hash(basis)
@@ -275,7 +275,7 @@ class Dialogue:
         about = () if act.script in ("forgotten", "undone") else act.about
         things = about + (() if act.script == "saved" else act.instead_of)
         return Remark(
-            parts=render(act, self._lang),
+            parts=render(act, self._lang, self._memory.policy),
             candidate_id=act.about[0].candidate_id if read_out else None,
             script=act.script,
             names=frozenset(thing.candidate_id for thing in things),
@@ -413,8 +413,8 @@ class Dialogue:
         candidate = find(self._state, event.candidate_id)
         if candidate and event.event == "candidate_rejected":
             self._refused.add(fingerprint(candidate.key, candidate.value))
-        if candidate and event.event == "candidate_accepted":
-            self._styles -= set(KINDS[candidate.key].rivals(candidate.value))  # the later word
+        if candidate and event.event == "candidate_accepted" and candidate.key == STYLE.key:
+            self._styles -= set(STYLE.rivals(candidate.value))  # the later word
 
     def _mirror(self, memory: Snapshot, by_button: Saved | None = None) -> None:
         self._held = frozenset(each.candidate_id for each in erasing.held(memory))

@@ -5,7 +5,7 @@ import io
 import json
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Literal
 
 from oboete_memory.preferences import Preference
@@ -14,9 +14,11 @@ Format = Literal["json", "csv"]
 
 MEDIA_TYPES: dict[Format, str] = {"json": "application/json", "csv": "text/csv"}
 
+_COLUMNS = [field.name for field in fields(Preference) if field.name != "policy"]
+
 
 def as_record(preference: Preference) -> dict[str, str | bool | None]:
-    return asdict(preference) | {
+    return {name: getattr(preference, name) for name in _COLUMNS} | {
         "accepted_at": preference.accepted_at.isoformat(),
         "day": preference.day.isoformat() if preference.day else None,
     }
@@ -28,7 +30,7 @@ def export(preferences: Iterable[Preference], format: Format) -> bytes:
         return (json.dumps(records, ensure_ascii=False, indent=2) + "\n").encode()
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-    writer.writerow(field.name for field in fields(Preference))
+    writer.writerow(_COLUMNS)
     writer.writerows(map(_cell, record.values()) for record in records)
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads Japanese
 

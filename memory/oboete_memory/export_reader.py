@@ -12,9 +12,10 @@ from oboete_memory.export import revived
 from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
 from oboete_memory.extract.sensitive import sensitive_category
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE
+from oboete_memory.kinds import BUILT_IN, MAX_EVIDENCE
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Embedder
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import Proposal
 from oboete_memory.reading import Reading
 from oboete_memory.reasons import explained
@@ -36,13 +37,21 @@ class BadExport(Exception):
 
 @dataclass(frozen=True)
 class Withheld:
-    """Sensitive by its meaning alone. That is a guess, which must not hold up a whole memory."""
+    """Left out, without holding up a whole memory.
+
+    It is of a kind that is switched off, or `sensitive` by its meaning alone, which is a guess.
+    """
 
     proposal: Proposal
+    reason: str = "sensitive"
 
 
 def read_export(
-    data: bytes, now: datetime, lang: Lang, embedder: Embedder | None = None
+    data: bytes,
+    now: datetime,
+    lang: Lang,
+    embedder: Embedder | None = None,
+    policy: Policy = DEFAULT,
 ) -> list[Approved | Withheld]:
     """Each preference, checked as any proposal is. All, or BadExport. This blocks."""
     if len(data) > MAX_BYTES:
@@ -57,7 +66,7 @@ def read_export(
     items = []
     for place, record in read(text):
         try:
-            items.append(_preference(record, now, lang, embedder))
+            items.append(_preference(record, now, lang, embedder, policy))
         except BadExport as error:
             raise BadExport(f"{place}: {error}") from None
     return items
@@ -115,23 +124,26 @@ def _name(field: str) -> str:
 
 
 def _preference(
-    record: object, now: datetime, lang: Lang, embedder: Embedder | None
+    record: object, now: datetime, lang: Lang, embedder: Embedder | None, policy: Policy
 ) -> Approved | Withheld:
     if not isinstance(record, dict):
         raise BadExport("it is not a JSON object")
     fields = {_name(name): content for name, content in record.items()}
     key, value, evidence, accepted_at = (_text(name, fields.get(name)) for name in _FIELDS)
     key = key.strip().lower()
-    value = value.lower() if key in KINDS and KINDS[key].choices else value
+    value = policy.in_use[key].value_of(value) if key in policy.in_use else value
     at, day = _moment(accepted_at.strip(), now), _day(fields.get("day"))
     if len(evidence.strip()) > MAX_EVIDENCE:  # before a model spends minutes on it
         raise BadExport(explained("evidence_too_long"))
+    if key in BUILT_IN and key not in policy.in_use:
+        return Withheld(Proposal(key, value, evidence, day), "switched_off")
     item = Item(key=key, value=value, evidence=evidence, sensitive=False)
-    verdict = check(item, Reading(evidence, lang, at.astimezone(), embedder=embedder), day)
+    reading = Reading(evidence, lang, at.astimezone(), embedder=embedder, policy=policy)
+    verdict = check(item, reading, day)
     if isinstance(verdict, Discarded):
         if verdict.reason == "sensitive" and not sensitive_category(evidence):
             return Withheld(Proposal(key, value, evidence, day))
-        raise BadExport(explained(verdict.reason))
+        raise BadExport(explained(verdict.reason, policy))
     if day and not verdict.day:
         raise BadExport("it has a day, which only a plan can have")
     return Approved(verdict, at, _followed_up(fields.get("followed_up")))

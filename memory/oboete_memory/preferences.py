@@ -1,22 +1,38 @@
 """The shapes that a wish takes on its way to being remembered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta, timezone
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from oboete_memory.kinds import Kind
+from oboete_memory.policy import DEFAULT, Policy
 
 Status = Literal["pending", "accepted", "rejected", "expired"]
 
 OWNER = "owner"
 """The user that everything belongs to until other users are added."""
 
-CANDIDATE_LIFETIME = timedelta(minutes=10)
-
-PLAN_LIFETIME = timedelta(days=7)  # after its day
 _LAST_ZONE = timezone(timedelta(hours=-12))
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Keyed:
+    """It carries the policy of the memory that it came from, which says what its key means."""
+
+    policy: Policy = field(default=DEFAULT, kw_only=True, compare=False, repr=False)
+
+    if TYPE_CHECKING:
+
+        @property
+        def key(self) -> str: ...
+
+    @property
+    def kind(self) -> Kind:
+        return self.policy.kind(self.key)
+
+
+@dataclass(frozen=True)
+class Proposal(Keyed):
     """An extractor's item that has passed the checks."""
 
     key: str
@@ -26,7 +42,7 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(Keyed):
     """A pending proposal, waiting for the user's decision."""
 
     candidate_id: str
@@ -40,7 +56,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Preference:
+class Preference(Keyed):
     """What the user approved."""
 
     id: str
@@ -53,6 +69,6 @@ class Preference:
     followed_up: bool = False  # The user has been asked how this plan went.
 
 
-def earliest_day_kept(now: datetime) -> date:
-    """No user's zone is stored, so a plan stays until its week has ended everywhere on Earth."""
-    return now.astimezone(_LAST_ZONE).date() - PLAN_LIFETIME
+def earliest_day_kept(now: datetime, policy: Policy) -> date:
+    """No user's zone is stored, so a plan stays until its time is up everywhere on Earth."""
+    return now.astimezone(_LAST_ZONE).date() - timedelta(days=policy.retention.plan_days)

@@ -1,26 +1,30 @@
 """All that a chat model may know: saved preferences, overlaid with wishes for now."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Self
 
 from oboete_memory.facts import without_day
-from oboete_memory.kinds import CALL_TIME, KINDS, NAME, PLAN, STYLE, TOPIC
+from oboete_memory.kinds import BUILT_IN, CALL_TIME, NAME, PLAN, STYLE, TOPIC, Kind
 from oboete_memory.preferences import Preference
 
 
 @dataclass(frozen=True)
 class Profile:
     values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by key, newest first
+    own_kinds: Mapping[str, Kind] = field(default_factory=dict)  # among those
 
     @classmethod
     def of(cls, saved: Sequence[Preference], styles_for_now: frozenset[str] = frozenset()) -> Self:
-        by_key = {key: [each for each in saved if each.key == key] for key in KINDS}
+        """What is saved under a kind that is not in use is left out."""
+        saved = [each for each in saved if each.kind.is_on]
+        own = {each.key: each.kind for each in saved if each.kind.is_own}
+        by_key = {key: [each for each in saved if each.key == key] for key in BUILT_IN | own}
         del by_key[PLAN.key][PLAN.most_shown :]  # Rewording one takes time, at every turn.
         values = {key: tuple(map(as_told, each)) for key, each in by_key.items()}
         styles = overlaid(frozenset(values[STYLE.key]), styles_for_now)
-        return cls(values | {STYLE.key: tuple(sorted(styles))})
+        return cls(values | {STYLE.key: tuple(sorted(styles))}, dict(sorted(own.items())))
 
     @property
     def name(self) -> str | None:
@@ -40,17 +44,18 @@ class Profile:
 
     def without(self, saved: Sequence[Preference]) -> Self:
         gone = {(each.key, as_told(each)) for each in saved}
-        return type(self)(
-            {
+        return replace(
+            self,
+            values={
                 key: tuple(value for value in values if (key, value) not in gone)
                 for key, values in self.values.items()
-            }
+            },
         )
 
     def instructions(self, now: datetime, said: str = "") -> list[str]:
         """Paragraphs for a system prompt. Of many values, the newest and any just `said`."""
         paragraphs = []
-        for key, kind in KINDS.items():
+        for key, kind in {**BUILT_IN, **self.own_kinds}.items():
             if values := self.values.get(key):
                 older = values[kind.most_shown :]
                 named = [each for each in older if each.casefold() in said.casefold()]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import Kind
 from oboete_memory.lang import LANGUAGES
 from oboete_memory.text import folded
 
@@ -15,7 +15,7 @@ _PUNCTUATION = r"[,;!?、。，；！？&＆]|\.(?=\s)"
 
 class Quoted(Protocol):
     @property
-    def key(self) -> str: ...
+    def kind(self) -> Kind: ...
 
     @property
     def value(self) -> str: ...
@@ -58,7 +58,9 @@ def quote_without(item: Quoted, erased: Quoted) -> str:
 def _holds(quote: str, item: Quoted, erased: Quoted) -> bool:
     """Whether the quote speaks of `erased`, other than in the item's own value."""
     text, value = _folded(quote), _folded(erased.value)
-    if (free := _is_free_text(erased)) or _find(erased, erased.evidence):
+    free = _is_free_text(erased)
+    # With its policy gone, a choice looks like free text, but may have been said in other words.
+    if (free and not erased.kind.is_own) or _find(erased, erased.evidence):
         pattern = re.escape(value) + "(?:e?s)?" if free else _cue(erased)
         if not (mentions := [match.span() for match in _word(pattern).finditer(text)]):
             return False
@@ -109,7 +111,7 @@ def _folded(text: str) -> str:
 
 
 def _is_free_text(item: Quoted) -> bool:
-    return not KINDS[item.key].choices
+    return item.value not in item.kind.values
 
 
 # Every language's words are looked for, since people mix languages.
@@ -117,7 +119,7 @@ def _is_free_text(item: Quoted) -> bool:
 
 def _cue(item: Quoted) -> str:
     """A choice is seldom said in its own name."""
-    kinds = (each.wording.kinds[item.key] for each in LANGUAGES.values())
+    kinds = (each.wording.of(item.kind) for each in LANGUAGES.values())
     return "|".join(kind.choices[item.value]["cue"] for kind in kinds)
 
 

@@ -13,6 +13,7 @@ from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.grammar import Clause, Grammar
 from oboete_memory.lang.lexicon import Span
 from oboete_memory.learned.embedder import Embedder
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.text import folded
 
 
@@ -25,6 +26,7 @@ class Reading:
     now: datetime = field(default_factory=lambda: datetime.now().astimezone())  # in the user's zone
     asked: bool = False  # The user has asked outright for it to be remembered.
     embedder: Embedder | None = None  # Without one, it is read by its letters alone.
+    policy: Policy = DEFAULT
 
     @property
     def grammar(self) -> Grammar:

@@ -19,6 +19,7 @@ from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
 from oboete_memory.extract.rules.extractor import RuleExtractor
 from oboete_memory.lang import Lang, usable
 from oboete_memory.learned.embedder import Embedder
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.reading import Reading
 from oboete_memory.store import (
@@ -64,7 +65,9 @@ class Memory:
         extractor: PreferenceExtractor,
         clock: Clock,
         deadline: float,
+        policy: Policy,
     ) -> None:
+        self.policy = policy
         self.now = clock
         self.embedder: Embedder | None = None  # It may be given once it has loaded.
         self.accounts: Accounts = store
@@ -86,13 +89,14 @@ class Memory:
         db: str | PathLike[str] | Url,
         extractor: PreferenceExtractor | None = None,
         *,
+        policy: Policy = DEFAULT,
         embedder: Embedder | None = None,
         clock: Clock = utc_now,
         deadline: float = EXTRACTION_DEADLINE,
     ) -> AsyncIterator[Self]:
         """`db` is a file's path, or a postgresql:// URL. By default, rules do the extracting."""
-        async with SqlStore.open(db, clock=clock) as store:
-            memory = cls(store, extractor or RuleExtractor(), clock, deadline)
+        async with SqlStore.open(db, clock=clock, policy=policy) as store:
+            memory = cls(store, extractor or RuleExtractor(), clock, deadline, policy)
             memory.embedder = embedder
             polling = asyncio.create_task(memory._poll())
             try:
@@ -118,7 +122,8 @@ class Memory:
     def reading(self, text: str, lang: Lang, zone: tzinfo | None = None) -> Reading:
         """With no zone, the user is taken to be in this machine's."""
         usable(lang)  # Later, it would pass for a failed extraction.
-        return Reading(text, lang, self.now().astimezone(zone), embedder=self.embedder)
+        now = self.now().astimezone(zone)
+        return Reading(text, lang, now, embedder=self.embedder, policy=self.policy)
 
     def propose(
         self,

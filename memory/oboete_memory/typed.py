@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from oboete_memory.dates import day_named
 from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import Item
-from oboete_memory.kinds import KINDS, MAX_VALUE, NAME
+from oboete_memory.kinds import MAX_VALUE, NAME
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.reading import Reading
@@ -17,17 +17,16 @@ _A_WHILE = timedelta(days=8)  # over which "tomorrow", "Tuesday" and "May 5" all
 
 def checked(key: str, typed: Reading, instead_of: Candidate | Preference | None = None) -> Proposal:
     """The words as their own evidence, or Unkeepable. This blocks."""
-    if key not in KINDS:
+    if not (kind := typed.policy.in_use.get(key)):
         raise Unkeepable("unknown_key")
     words = typed.text.strip()
     if not 0 < len(words) <= MAX_VALUE:
         raise Unkeepable("value_not_allowed")
-    value = words.lower() if KINDS[key].choices else words
-    item = Item(key=key, value=value, evidence=words, sensitive=False)
+    item = Item(key=key, value=kind.value_of(words), evidence=words, sensitive=False)
     if key == NAME.key:  # Alone, "Christian" could be anything.
         says = LANGUAGES[typed.lang].wording.kinds[key].says
         typed = replace(typed, text=says.format(words))
-    verdict = check(item, typed, _day(typed, instead_of) if KINDS[key].is_dated else None)
+    verdict = check(item, typed, _day(typed, instead_of) if kind.is_dated else None)
     if isinstance(verdict, Discarded):
         raise Unkeepable(verdict.reason)
     return verdict

@@ -2,7 +2,7 @@ import pytest
 
 from oboete_memory.consent.phrases import consent_of
 from oboete_memory.extract.rules.extractor import RuleExtractor
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.reading import Reading
 from tests.support.browser import button, expect, is_live, profile, says, send
 from tests.support.echo_service import until
@@ -80,7 +80,7 @@ async def test_both_languages_have_every_string(page):
     )
     assert english == japanese
     assert used and set(used) <= set(english)
-    assert {f"/kinds/{key}" for key in KINDS} <= set(english)
+    assert {f"/kinds/{key}" for key in BUILT_IN} <= set(english)
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])

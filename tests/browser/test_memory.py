@@ -145,7 +145,7 @@ async def test_the_page_states_what_is_kept_and_that_words_stay(page):
     await button(page, "What is kept").click()
     table = page.get_by_role("table").last
     await expect(table.get_by_role("cell")).to_contain_text(
-        ["never on disk", "10 minutes", "Until it is forgotten", "a week after its day", "30 days"]
+        ["never on disk", "10 minutes", "Until it is forgotten", "7 days after its day", "30 days"]
     )
     await button(page, "Close").click()
 

@@ -4,12 +4,13 @@ import asyncio
 import json
 import re
 import sys
+from pathlib import Path
 
 import aiohttp
 
 from agent.chat.instructions import instructions
 from agent.ends.headless import HeadlessLine
-from oboete_memory import Memory, ModelExtractor
+from oboete_memory import Memory, ModelExtractor, Policy
 from tests.support.calls import virtually
 from tests.support.scripted import scripted_calls
 from web.config import ServerConfig
@@ -17,6 +18,7 @@ from web.http.server import serve
 from web.protocol.call import Caller
 
 lang, *turns = sys.argv[1:]
+policy = Policy.load("policy.toml") if Path("policy.toml").exists() else Policy()
 seen = {}
 
 
@@ -34,7 +36,7 @@ async def model(instruction, message, schema):
 @virtually
 async def call():
     async with (
-        Memory.open("memory.db", ModelExtractor(model)) as memory,
+        Memory.open("memory.db", ModelExtractor(model), policy=policy) as memory,
         scripted_calls(memory) as service,
         HeadlessLine.open(service, Caller(lang)) as line,
     ):
@@ -48,7 +50,7 @@ async def call():
 
 async def look_at_the_page():
     async with (
-        Memory.open("memory.db", ModelExtractor(model)) as memory,
+        Memory.open("memory.db", ModelExtractor(model), policy=policy) as memory,
         scripted_calls(memory) as service,
         serve(ServerConfig(port=0), service, memory, launch_token="token") as url,
         aiohttp.ClientSession(url, headers={"Authorization": "Bearer token"}) as client,

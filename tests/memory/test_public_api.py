@@ -10,7 +10,7 @@ import pytest
 
 import oboete_memory
 from oboete_memory import Memory, Scribe
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.lang import LANGUAGES
 from oboete_memory.lang.wording import Script
 from tests.support.standins import OpenAIStandIn
@@ -108,4 +108,4 @@ def test_each_language_has_words_for_every_script_kind_and_choice(lang):
     wording = LANGUAGES[lang].wording
     assert set(wording.scripts) == set(get_args(Script))
     choices = {key: set(kind.choices) for key, kind in wording.kinds.items()}
-    assert choices == {key: set(kind.values) for key, kind in KINDS.items()}
+    assert choices == {key: set(kind.values) for key, kind in BUILT_IN.items()}

@@ -1,10 +1,10 @@
 import pytest
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.preferences import Proposal
 from oboete_memory.quotes import own_quote, quote_without
 
-KEYS = {value: key for key, kind in KINDS.items() for value in kind.values}
+KEYS = {value: key for key, kind in BUILT_IN.items() for value in kind.values}
 
 
 def wish(value, quote):

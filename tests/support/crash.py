@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Request, Store, StoreError
 from oboete_memory.store.transactions import SqlStore
@@ -45,8 +45,8 @@ def plan(seed: int, saved: frozenset[str]) -> Iterator[Step]:
         action = rng.choices(("save", "displace", "reject", "forget", "wipe"), (8, 4, 2, 6, 0.2))[0]
         if action == "displace":
             key: str = "preferred_call_time"
-            value = rng.choice([time for time in KINDS[key].values if time not in saved])
-            saved = saved.difference(KINDS[key].rivals(value)) | {value}
+            value = rng.choice([time for time in BUILT_IN[key].values if time not in saved])
+            saved = saved.difference(BUILT_IN[key].rivals(value)) | {value}
             yield Step("save", key, value, saved)
             continue
         if action == "save":

@@ -8,13 +8,14 @@ from datetime import UTC, datetime, timedelta
 
 from oboete_memory.dialogue import Dialogue
 from oboete_memory.extract.extractor import Extraction, Item
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
+from oboete_memory.policy import Policy
 from oboete_memory.preferences import OWNER
 from oboete_memory.service import Memory
 
 ACCEPT, REJECT = "save this preference", "don't remember that"
 
-_KEYS = {value: key for key, kind in KINDS.items() for value in kind.values}
+_KEYS = {value: key for key, kind in BUILT_IN.items() for value in kind.values}
 
 
 class Clock:
@@ -149,7 +150,7 @@ def holds(root, word):
     seen, todo = set(), [root]
     while todo:
         thing = todo.pop()
-        if id(thing) in seen or isinstance(thing, Memory) or callable(thing):
+        if id(thing) in seen or isinstance(thing, Memory | Policy) or callable(thing):
             continue
         seen.add(id(thing))
         if isinstance(thing, str) and word in thing:

@@ -2,15 +2,16 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import asdict
 
 from aiohttp import web
 
-from oboete_memory.lang import LANGUAGES
+from oboete_memory.policy import Policy
 from web.auth.access import VISITOR
 from web.auth.credentials import Credentials
 from web.config import ServerConfig
 from web.http.memory_views import kind_views
-from web.protocol.api import Offer, PageStatus, Phrases, Prepare, Query
+from web.protocol.api import Lifetimes, Offer, PageStatus, Phrases, Prepare, Query
 from web.protocol.call import CallService
 from web.protocol.problems import Refusal, read_body, read_query, reply
 from web.rtc.calls import NUDGE_SECONDS, Calls
@@ -19,8 +20,14 @@ from web.rtc.ice import page_ice_servers
 
 class CallRoutes:
     def __init__(
-        self, config: ServerConfig, service: CallService, calls: Calls, credentials: Credentials
+        self,
+        config: ServerConfig,
+        service: CallService,
+        calls: Calls,
+        credentials: Credentials,
+        policy: Policy,
     ) -> None:
+        self._policy = policy
         self._config = config
         self._service = service
         self._calls = calls
@@ -40,17 +47,20 @@ class CallRoutes:
 
     async def _status(self, request: web.Request) -> web.Response:
         self._give_way()
-        visitor = request[VISITOR]
+        visitor, policy = request[VISITOR], self._policy
         lang = read_query(request, Query).lang or self._config.lang
         return reply(
             PageStatus(
                 **dict(self._service.status(lang)),
                 user=visitor.user_id,
                 phrases=Phrases(
-                    accept=LANGUAGES[lang].wording.phrases.accept,
-                    reject=LANGUAGES[lang].wording.phrases.reject,
+                    accept=list(policy.accept_phrases(lang)),
+                    reject=list(policy.reject_phrases(lang)),
                 ),
-                kinds=kind_views(lang),
+                kinds=kind_views(policy, lang),
+                lifetimes=Lifetimes(
+                    expiry_minutes=policy.expiry_minutes, **asdict(policy.retention)
+                ),
                 ice_servers=page_ice_servers(self._config, visitor.user_id),
             )
         )

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from aiohttp import web
 
-from oboete_memory.kinds import KINDS, MAX_VALUE
+from oboete_memory.kinds import MAX_VALUE
 from oboete_memory.lang import Lang
+from oboete_memory.policy import Policy
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.service import Memory, Snapshot, Unkeepable
 from oboete_memory.store.admission import contradicted
@@ -40,7 +41,7 @@ class EditingRoutes:
     async def _add(self, request: web.Request) -> web.Response:
         user, typed = request[VISITOR].user_id, await read_body(request, Addition)
         lang = typed.lang or self._default_lang
-        with _refusing(typed.key, typed.value):
+        with _refusing(typed.key, typed.value, self._memory.policy):
             await self._ask_first(typed.key, typed, await self._memory.snapshot(user))
             saved = await self._memory.add(user, typed.key, typed.value, lang, typed.zone)
         return reply(saved_view(saved.preference, lang), 201)
@@ -49,7 +50,7 @@ class EditingRoutes:
         user, typed = request[VISITOR].user_id, await read_body(request, Typed)
         lang, snapshot = typed.lang or self._default_lang, await self._memory.snapshot(user)
         if old := snapshot.preference(request.match_info["id"]):
-            with _refusing(old.key, typed.value):
+            with _refusing(old.key, typed.value, self._memory.policy):
                 await self._ask_first(old.key, typed, snapshot, old)
                 if saved := await self._memory.edit(user, old.id, typed.value, lang, typed.zone):
                     return reply(saved_view(saved.preference, lang))
@@ -59,7 +60,7 @@ class EditingRoutes:
         user, typed = request[VISITOR].user_id, await read_body(request, Typed)
         lang, snapshot = typed.lang or self._default_lang, await self._memory.snapshot(user)
         if old := snapshot.candidate(request.match_info["id"]):
-            with _refusing(old.key, typed.value):
+            with _refusing(old.key, typed.value, self._memory.policy):
                 await self._ask_first(old.key, typed, snapshot, old)
                 if new := await self._memory.amend(
                     user, old.candidate_id, typed.value, lang, typed.zone
@@ -82,16 +83,16 @@ class EditingRoutes:
 
 
 @contextmanager
-def _refusing(key: str, value: str) -> Iterator[None]:
+def _refusing(key: str, value: str, policy: Policy) -> Iterator[None]:
     """Says why memory would not keep the words, without repeating them."""
     try:
         yield
     except Unkeepable as error:
         if error.reason in _REFUSALS:
             raise Refusal(*_REFUSALS[error.reason]) from None
-        if key not in KINDS:
-            raise Refusal("bad_request", f"key: One of {', '.join(KINDS)}.") from None
-        if choices := KINDS[key].values:
+        if key not in policy.in_use:
+            raise Refusal("bad_request", f"key: One of {', '.join(policy.in_use)}.") from None
+        if choices := policy.in_use[key].values:
             raise Refusal("bad_request", f"value: One of {', '.join(choices)}.") from None
         if not value.strip():
             raise Refusal("empty", "There is nothing to keep.") from None

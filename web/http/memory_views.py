@@ -3,20 +3,25 @@
 from datetime import datetime
 
 from oboete_memory.consent.wording import describe
-from oboete_memory.kinds import KINDS, MAX_VALUE
+from oboete_memory.kinds import MAX_VALUE, Kind
 from oboete_memory.lang import Lang
+from oboete_memory.policy import Policy
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.service import Snapshot
 from oboete_memory.store.admission import contradicted
 from web.protocol.api import Choice, KindView, MemoryView, PendingView, SavedView
 
 
-def kind_views(lang: Lang) -> list[KindView]:
+def kind_views(policy: Policy, lang: Lang) -> list[KindView]:
     return [
         KindView(
             key=key,
+            label=_label(kind, lang),
             choices=[
-                Choice(value=value, description=describe(Proposal(key, value, value), lang))
+                Choice(
+                    value=value,
+                    description=describe(Proposal(key, value, value, policy=policy), lang),
+                )
                 for value in kind.values
             ],
             max_length=MAX_VALUE,
@@ -24,8 +29,12 @@ def kind_views(lang: Lang) -> list[KindView]:
             is_clause=kind.is_clause,
             is_dated=kind.is_dated,
         )
-        for key, kind in KINDS.items()
+        for key, kind in policy.in_use.items()
     ]
+
+
+def _label(kind: Kind, lang: Lang) -> str | None:
+    return kind.wordings[lang].label if kind.is_own else None
 
 
 def memory_view(snapshot: Snapshot, lang: Lang, now: datetime) -> MemoryView:
@@ -56,6 +65,7 @@ def saved_view(preference: Preference, lang: Lang) -> SavedView:
         id=preference.id,
         candidate_id=preference.candidate_id,
         key=preference.key,
+        label=_label(preference.kind, lang),
         value=preference.value,
         description=describe(preference, lang),
         evidence=preference.evidence,

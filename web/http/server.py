@@ -39,7 +39,7 @@ def build_app(
     credentials = Credentials(memory.accounts, launch_token)
     authenticator, telemetry = Authenticator(config, credentials), Telemetry()
     calls = Calls(config, service, credentials, telemetry)
-    call_routes = CallRoutes(config, service, calls, credentials)
+    call_routes = CallRoutes(config, service, calls, credentials, memory.policy)
     memory_routes = MemoryRoutes(memory, credentials, config.lang)
     memory.tap_events(telemetry.memory_event)
 

@@ -97,6 +97,7 @@ class KindView(BaseModel):
     """What a page needs of a kind of memory, to browse it and to ask for one."""
 
     key: str
+    label: str | None  # of a policy's own kind; a page has its own words for the built-in ones
     choices: list[Choice]  # empty for free text
     max_length: int
     only_one: bool
@@ -104,10 +105,17 @@ class KindView(BaseModel):
     is_dated: bool
 
 
+class Lifetimes(BaseModel):
+    expiry_minutes: float  # of a candidate
+    plan_days: int  # after its day
+    event_days: int
+
+
 class PageStatus(Status):
     user: str
     phrases: Phrases
     kinds: list[KindView]
+    lifetimes: Lifetimes
     ice_servers: list[IceServer]  # their credentials expire, so ask again before each call
 
 
@@ -115,6 +123,7 @@ class SavedView(BaseModel):
     id: str
     candidate_id: str  # the one that it came from
     key: str
+    label: str | None  # as in `KindView`, which lists only the kinds that are in use
     value: str
     description: str  # in plain words, in the language asked for
     evidence: str

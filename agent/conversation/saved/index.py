@@ -92,6 +92,7 @@ class Index:
 
     def _mirror(self, saved: Sequence[Preference]) -> None:
         self._saved, entries, avoided = saved, self._entries, self.avoided
+        saved = [each for each in saved if each.kind.is_on]
         self._entries = {each: entries.get(each) or Entry(each, self._lang) for each in saved}
         topics = (each.value for each in saved if each.key == AVOIDED.key)
         self.avoided = {

@@ -10,14 +10,13 @@ from aiohttp.web import RouteDef
 from agent.conversation.care.carer import Care
 from agent.ends.gateway.exchanges import ChatFor, Exchanges
 from oboete_memory.lang import Lang
-from oboete_memory.preferences import CANDIDATE_LIFETIME
 from oboete_memory.service import Memory, StoreError
 from web.http.gateway import Party, Refusal, Reply, Request, routes
 
 MAX_CONVERSATIONS = 200
 MAX_REPLYING = 16
 
-IDLE = CANDIDATE_LIFETIME
+IDLE = timedelta(minutes=10)
 """A platform never says that its user has hung up, so this much silence ends a conversation."""
 
 _SWEEP_INTERVAL = timedelta(seconds=10)

@@ -27,7 +27,7 @@ from oboete_memory.consent.terms import (
     Step,
 )
 from oboete_memory.consent.wording import SpeechAct
-from oboete_memory.kinds import KINDS, NAME
+from oboete_memory.kinds import NAME
 from oboete_memory.lang.wording import Script
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.store import Edit, Saved
@@ -209,9 +209,10 @@ def _refuse(state: State, candidate: Candidate | None) -> Step:
 
 
 def _list(state: State, _: Meaning) -> Step:
-    # The name, how to answer and when to call come first, so that a long list can't hide them.
+    # The name and what works as a setting come first, so that a long list can't hide them.
     saved = sorted(
-        state.memory.saved, key=lambda each: (each.key != NAME.key, not KINDS[each.key].choices)
+        state.memory.saved,
+        key=lambda each: (each.key != NAME.key, not (each.kind.choices or each.kind.only_one)),
     )
     return _read_from(state, "listing", tuple(saved))
 

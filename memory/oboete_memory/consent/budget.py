@@ -4,12 +4,8 @@ from dataclasses import replace
 
 from oboete_memory.consent.readouts import find
 from oboete_memory.consent.terms import State
-from oboete_memory.kinds import KINDS
 
-TURNS_AFTER_UNANSWERED = 2
-TURNS_FOR_ONE_OVERHEARD = 5
 FRESH_TURNS = 2  # A slow extractor answers during the next turn.
-AT_A_GOODBYE = 2
 
 
 def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
@@ -21,9 +17,9 @@ def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
     if state.prompted in state.queue:  # What is asked for outright never waits.
         return state.prompted
     waiting = (*state.queue, *(() if upset else _affordable(state)))
-    last = state.readout
+    last, budget = state.readout, state.policy.budget
     # A goodbye is the last chance, so it ends the wait after a read-out that went unanswered.
-    if last and last.turns < TURNS_AFTER_UNANSWERED and state.parting != AT_A_GOODBYE:
+    if last and last.turns < budget.turns_after_unanswered and state.parting != budget.at_a_goodbye:
         waiting = tuple(each for each in waiting if each == last.candidate_id)
     elif state.parting == 0:
         return None
@@ -33,9 +29,7 @@ def next_up(state: State, only_if_requested: bool, upset: bool) -> str | None:
 def lined_up(state: State, turn_id: str, candidate_ids: tuple[str, ...], asked: bool) -> State:
     """A turn's candidates go first. A fact or plan that nobody asked to be kept is overheard."""
     raised = [candidate for each in candidate_ids if (candidate := find(state, each))]
-    overheard = {
-        each.candidate_id: turn_id for each in raised if KINDS[each.key].is_clause and not asked
-    }
+    overheard = {each.candidate_id: turn_id for each in raised if each.kind.is_clause and not asked}
     wished = (each.candidate_id for each in raised if each.candidate_id not in overheard)
     earlier = {each: turn for each, turn in state.overheard.items() if each not in candidate_ids}
     return replace(
@@ -57,13 +51,13 @@ def after_turn(state: State, turn_id: str) -> State:
 def spent_on(state: State, candidate_id: str) -> State:
     """Its read-out has begun."""
     again = state.readout and state.readout.candidate_id == candidate_id
-    overheard = candidate_id in state.overheard
+    overheard, budget = candidate_id in state.overheard, state.policy.budget
     return replace(
         state,
         queue=tuple(each for each in state.queue if each != candidate_id),
         overheard={each: turn for each, turn in state.overheard.items() if each != candidate_id},
         requested=None if state.requested == candidate_id else state.requested,
-        turns_to_wait=TURNS_FOR_ONE_OVERHEARD if overheard else state.turns_to_wait,
+        turns_to_wait=budget.turns_for_one_overheard if overheard else state.turns_to_wait,
         parting=state.parting - 1 if state.parting and not again else state.parting,
     )
 

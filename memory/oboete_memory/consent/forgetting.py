@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from oboete_memory.consent.naming import Thing, naming, telling_of
-from oboete_memory.kinds import AVOIDED, KINDS, NAME, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, NAME, TOPIC, Kind
 from oboete_memory.lang import Language
 from oboete_memory.lang.phrasebook import Order, Word
+from oboete_memory.policy import Policy
 
 LONGEST_REQUEST = 300  # characters
 
@@ -22,7 +23,9 @@ class Target:
     certain: bool  # Whether all of them are meant, or at most one.
 
 
-def target_of(text: str, language: Language, known: Sequence[Thing]) -> Target | None:
+def target_of(
+    text: str, language: Language, known: Sequence[Thing], policy: Policy
+) -> Target | None:
     """What the text asks the agent to forget. None if it asks no such thing."""
     if len(text) > LONGEST_REQUEST:
         return None
@@ -30,7 +33,12 @@ def target_of(text: str, language: Language, known: Sequence[Thing]) -> Target |
     plain = book.names.plain(text)
     if book.forgetting.insincere.search(plain):
         return None
-    targets = (_target(order, plain, language, known) for order in book.forgetting.orders(plain))
+    kinds = {**policy.in_use, **{thing.key: thing.kind for thing in known}}.values()
+    own = [kind for kind in kinds if kind.is_own]
+    targets = (
+        _of_ones_own(order, plain, language, known, own) or _target(order, plain, language, known)
+        for order in book.forgetting.orders(plain)
+    )
     found = [target for target in targets if target]
     best = max(found, key=lambda each: (bool(each.things), each.certain), default=None)
     if best and any(thing.key == AVOIDED.key for thing in best.things):
@@ -74,13 +82,13 @@ def _is_an_aversion(order: Order, named: Sequence[Thing], language: Language) ->
 
 
 def _of_their_life(
-    order: Order, plain: str, language: Language, things: tuple[Thing, ...]
+    order: Order, plain: str, language: Language, things: tuple[Thing, ...], is_kept: bool = False
 ) -> Target | None:
     """A name, a fact or a plan. One can also clear one's name, or cancel a plan, in the world."""
     book = language.phrasebook
     cues, in_order = book.forgetting, f"{order.object} {order.verb}"
     alone = not _has_nouns(word for word in book.names.words(plain) if word.text not in in_order)
-    in_memory = cues.place.search(order.object) or cues.kept.search(order.object)
+    in_memory = is_kept or cues.place.search(order.object) or cues.kept.search(order.object)
     of_the_mind, own = order.domain == "mind", cues.own.search(order.object)
     if in_memory or (of_the_mind and alone and own):
         in_doubt = cues.denial.search(order.after) or cues.keeping.search(plain)
@@ -92,6 +100,28 @@ def _of_their_life(
     return Target(things, certain=False) if things and worth_asking else None
 
 
+def _of_ones_own(
+    order: Order, plain: str, language: Language, known: Sequence[Thing], kinds: Sequence[Kind]
+) -> Target | None:
+    """A kind by its name: "my seat". One can also cancel a seat, or an order, in the world."""
+    book = language.phrasebook
+    for kind in kinds:
+        if not (named := re.search(language.wording.of(kind).named, order.object)):
+            continue
+        of_kind = tuple(thing for thing in known if thing.key == kind.key)
+        found = naming(order.object.replace(named[0], book.requests.space), of_kind, language)
+        if found.whole:  # "…that my seat is the window"
+            things = found.whole
+        elif found.partly:
+            return None
+        else:
+            things = of_kind
+        if _has_nouns(found.rest) or book.forgetting.elsewhere.search(order.object):
+            continue
+        return _of_their_life(order, plain, language, things, is_kept=bool(named["kept"]))
+    return None
+
+
 def _target(order: Order, plain: str, language: Language, known: Sequence[Thing]) -> Target | None:
     cues, kinds = language.phrasebook.forgetting, language.wording.kinds
     if cues.elsewhere.search(order.object):
@@ -101,15 +131,18 @@ def _target(order: Order, plain: str, language: Language, known: Sequence[Thing]
     key = next((key for key in kinds if re.search(kinds[key].named, order.object)), None)
     if key and bare and not found.whole:
         of_key = tuple(thing for thing in known if thing.key == key)
-        if KINDS[key].choices or key == TOPIC.key:
+        if BUILT_IN[key].choices or key == TOPIC.key:
             return Target(of_key, certain=len(of_key) == 1)
         return _of_their_life(order, plain, language, of_key)
     if not cues.taste.search(order.object):
-        lives = [each for each in known if KINDS[each.key].is_clause or each.key == NAME.key]
+        lives = [each for each in known if each.kind.is_clause or each.key == NAME.key]
         if told := telling_of(order.object, lives, language):
             things = tuple(dict.fromkeys((*told, *(found.whole if bare else ()))))
             if target := _of_their_life(order, plain, language, things):
                 return target
+        is_own = bare and found.whole and all(each.kind.is_own for each in found.whole)
+        if is_own and order.domain == "mind" and cues.own.search(order.object):
+            return _of_their_life(order, plain, language, found.whole)
 
     # In "I said I love jazz. Forget that", the object only points at the rest of the turn.
     a_place = cues.place.search(order.object) and not cues.taste.search(order.object)

@@ -55,7 +55,7 @@ def step(state: State, event: terms.Event) -> Step:
         case terms.Requested(candidate_id):
             return _requested(state, candidate_id), ()
         case terms.Goodbye():
-            return replace(state, parting=budget.AT_A_GOODBYE), ()
+            return replace(state, parting=state.policy.budget.at_a_goodbye), ()
         case terms.Reconnected():
             return _reconnected(state), ()
 

@@ -21,6 +21,7 @@ from oboete_memory.consent.phrases import (
 from oboete_memory.extract.sensitive import is_a_secret
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.phrasebook import Requests
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.text import folded
 
 Intent = Literal[
@@ -76,14 +77,15 @@ def understand(
     options: Sequence[Thing] = (),
     offered: bool = False,
     name: Thing | None = None,
+    policy: Policy = DEFAULT,
 ) -> Meaning:
     """`known` is what can be forgotten by name, and `options` what "Which one?" has just listed,
     or the agent has `offered` to forget. `name` is a pending one that may have been misheard.
     """
     book = LANGUAGES[lang].phrasebook
-    if (consent := phrase_of(text, lang)) != "none":
+    if (consent := phrase_of(text, lang, policy)) != "none":
         return Meaning(consent)
-    if order := plain_order(text, lang):
+    if order := plain_order(text, lang, policy):
         return Meaning(order)
     if (
         offered
@@ -91,7 +93,7 @@ def understand(
         and book.changes.assent.fullmatch(_words(text, book.requests))
     ):
         return Meaning("forget", tuple(options), certain=True)
-    if answer := erasure_of(text, lang) or short_answer(text, lang):
+    if answer := erasure_of(text, lang) or short_answer(text, lang, policy):
         # Nobody asked for the offer, so a mere "okay" or "mhm" declines it.
         return Meaning("no" if offered and answer == "yes" else answer)
     text, language = unicodedata.normalize("NFKC", text).strip(), LANGUAGES[lang]
@@ -102,10 +104,10 @@ def understand(
             return Meaning(command)
         if name and (mended := book.changes.mended(text, name.value)):
             return Meaning("mend", (name,), value=mended)
-    if target := target_of(text, language, known):
+    if target := target_of(text, language, known, policy):
         return Meaning("forget", target.things, target.certain)
     request = _request_to_remember(text, lang)
-    if request in (None, "remember") and near_phrase(text, lang):
+    if request in (None, "remember") and near_phrase(text, lang, policy):
         return Meaning("near_miss")
     if not request and (outgrown := outgrown_in(text, language, known)):
         return Meaning("outgrown", outgrown)

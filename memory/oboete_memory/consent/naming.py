@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from oboete_memory.kinds import Kind
 from oboete_memory.lang import Language
 from oboete_memory.lang.phrasebook import Names, Word
+from oboete_memory.lang.wording import OwnWording
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.text import folded
 
@@ -31,6 +33,8 @@ def naming(text: str, known: Sequence[Thing], language: Language) -> Naming:
         for thing, span in spans.items()
         if not any(_outranks(other, thing, spans, text) for other in spans)
     }
+    for kind in {thing.kind for thing in spans if thing.kind.is_own}:
+        words = _framed(words, kind, language)
     content = [word for word in words if word.role in ("noun", "other")]
     partly = [
         thing
@@ -64,10 +68,23 @@ def telling_of(text: str, known: Sequence[Thing], language: Language) -> tuple[T
 
 def _name(thing: Thing, said: list[Word], language: Language) -> list[Word]:
     """Free text is named by its own words, and a choice by whichever cue for it was said."""
-    if choice := language.wording.kinds[thing.key].choices.get(thing.value):
+    names, wording = language.phrasebook.names, language.wording.of(thing.kind)
+    if isinstance(wording, OwnWording) and thing.value in wording.cues:
+        cues = [names.words(names.plain(cue)) for cue in wording.cues[thing.value]]
+        return max(cues, key=lambda cue: max(map(len, _runs(cue, said)), default=0))
+    if choice := wording.choices.get(thing.value):
         return [w for w in said if any(re.fullmatch(choice["cue"], each) for each in w.lemmas)][:1]
-    names = language.phrasebook.names
     return names.words(names.plain(thing.value))
+
+
+def _framed(words: list[Word], kind: Kind, language: Language) -> list[Word]:
+    """A kind's own words make no other thing of its value: "the window seat" is the window."""
+    names, wording = language.phrasebook.names, kind.wordings[language.wording.code]
+    own = names.words(names.plain(" ".join((wording.says, *wording.names, *wording.phrasings))))
+    return [
+        replace(word, role="frame") if word.role == "noun" and any(map(word.matches, own)) else word
+        for word in words
+    ]
 
 
 def _runs(name: list[Word], words: list[Word]) -> Iterator[range]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from oboete_memory.consent.forgetting import LONGEST_REQUEST
 from oboete_memory.consent.naming import Thing, naming, telling_of
-from oboete_memory.kinds import KINDS, TOPIC
+from oboete_memory.kinds import TOPIC
 from oboete_memory.lang import Language
 from oboete_memory.preferences import Preference
 
@@ -24,8 +24,8 @@ def outgrown_in(text: str, language: Language, known: Sequence[Thing]) -> tuple[
         return ()
     saved = [thing for thing in known if isinstance(thing, Preference)]
     topics = [thing for thing in saved if thing.key == TOPIC.key]
-    clauses = [thing for thing in saved if KINDS[thing.key].is_clause]
-    plans = [thing for thing in clauses if KINDS[thing.key].is_dated]
+    clauses = [thing for thing in saved if thing.kind.is_clause]
+    plans = [thing for thing in clauses if thing.kind.is_dated]
     facts = [thing for thing in clauses if thing not in plans]
     found: list[Thing] = []
     parts = [part.strip() for part in plain.split("|")]

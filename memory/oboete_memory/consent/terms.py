@@ -7,6 +7,7 @@ from typing import Literal
 from oboete_memory.consent.meaning import Meaning
 from oboete_memory.consent.wording import SpeechAct
 from oboete_memory.lang.wording import Script
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import Candidate, Preference
 from oboete_memory.store import Edit, Saved, Snapshot
 
@@ -49,6 +50,7 @@ class State:
     """Words are held in `memory`, which mirrors the store, and in `undoable`. Nowhere else."""
 
     memory: Snapshot
+    policy: Policy = DEFAULT
     queue: tuple[str, ...] = ()  # Candidates that this conversation has yet to read out.
     requested: str | None = None  # The one among them that the user has asked to hear.
     overheard: Mapping[str, str] = field(default_factory=dict)  # Unread too, each to its turn.

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from oboete_memory.facts import Thing, said_back, topic_said_back
-from oboete_memory.kinds import KINDS, NAME
+from oboete_memory.kinds import BUILT_IN, NAME
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.wording import Script, Wording
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import Candidate, Preference
+from oboete_memory.text import capitalised
 
 READ_OUTS: tuple[Script, ...] = ("offer", "offer_briefly", "hint", "ask_again", "once_more")
 
@@ -29,22 +31,22 @@ class SpeechAct:
 
 def describe(thing: Thing, lang: Lang) -> str:
     """A preference in plain words: "You like jazz"."""
-    return _capitalised(_clause(thing, LANGUAGES[lang].wording))
+    return capitalised(_clause(thing, LANGUAGES[lang].wording))
 
 
-def render(act: SpeechAct, lang: Lang) -> tuple[str, ...]:
+def render(act: SpeechAct, lang: Lang, policy: Policy = DEFAULT) -> tuple[str, ...]:
     """The parts to speak, in order."""
     wording = LANGUAGES[lang].wording
     what, phrases = _listed(act.named, wording), wording.phrases
     fields = {
         "what": what,
-        "What": _capitalised(what),
+        "What": capitalised(what),
         "old": _listed(act.instead_of, wording),
         "more": str(len(act.about) - len(act.named) or ""),
         "count": wording.counts[len(act.about) > 1].format(len(act.about)),
-        "scope": wording.scope,
-        "accept": phrases.accept[0],
-        "reject": phrases.reject[0],
+        "scope": _scope(policy, wording),
+        "accept": policy.accept_phrases(lang)[0],
+        "reject": policy.reject_phrases(lang)[0],
         "erase_all": phrases.erase_all,
         "erase_for_good": phrases.erase_for_good,
     }
@@ -56,17 +58,27 @@ def render(act: SpeechAct, lang: Lang) -> tuple[str, ...]:
     )
 
 
-def fixed_parts(lang: Lang) -> tuple[str, ...]:
+def fixed_parts(lang: Lang, policy: Policy = DEFAULT) -> tuple[str, ...]:
     """The parts of a confirmation and its answers that never vary: worth synthesising ahead."""
     scripts: tuple[Script, ...] = (*READ_OUTS, "rejected")
-    return tuple(dict.fromkeys(part for name in scripts for part in render(SpeechAct(name), lang)))
+    parts = (part for name in scripts for part in render(SpeechAct(name), lang, policy))
+    return tuple(dict.fromkeys(parts))
+
+
+def _scope(policy: Policy, wording: Wording) -> str:
+    """All of the built-in kinds have a summary, which counts as one."""
+    has_all = policy.in_use.keys() >= BUILT_IN.keys()
+    kinds = [kind for kind in policy.in_use.values() if kind.is_own or not has_all]
+    named = [*(wording.of(kind).scope for kind in kinds), *[wording.scope] * has_all]
+    comma, conjunction = wording.list_joints
+    return _joined(named[:LONGEST_LIST], comma, comma if has_all else conjunction)
 
 
 def _clause(thing: Thing, wording: Wording) -> str:
-    kind, value = wording.kinds[thing.key], thing.value
-    if kind.choices:
+    kind, value = wording.of(thing.kind), thing.value
+    if value in kind.choices:
         return kind.choices[value]["says"]
-    if KINDS[thing.key].is_clause:
+    if thing.kind.is_clause:
         return kind.says.format(said_back(value, thing.day))
     return kind.says.format(value if thing.key == NAME.key else topic_said_back(value))
 
@@ -78,7 +90,3 @@ def _listed(things: tuple[Candidate | Preference, ...], wording: Wording) -> str
 
 def _joined(items: list[str], comma: str, conjunction: str) -> str:
     return conjunction.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

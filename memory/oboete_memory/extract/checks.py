@@ -12,7 +12,7 @@ from datetime import date
 from oboete_memory.dates import day_named
 from oboete_memory.extract.extractor import Item, PreferenceExtractor
 from oboete_memory.extract.plain_text import is_plain_text
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
+from oboete_memory.kinds import MAX_EVIDENCE, MAX_VALUE
 from oboete_memory.preferences import Proposal
 from oboete_memory.quotes import own_quote
 from oboete_memory.reading import Reading
@@ -37,30 +37,30 @@ async def judge(extractor: PreferenceExtractor, turn: Reading) -> list[Proposal 
 
 def check(item: Item, turn: Reading, day: date | None = None) -> Proposal | Discarded:
     """This blocks. A plan is dated from its evidence, unless its `day` is known."""
-    verdict = _check_form(item, turn.text)
+    verdict = _check_form(item, turn)
     quoted = re.finditer(re.escape(item.evidence.strip()), turn.text)
     if any(q.start() < end and start < q.end() for q in quoted for start, end in turn.sensitive):
         return Discarded(item.key, "sensitive")
-    if isinstance(verdict, Discarded) or not KINDS[verdict.key].is_dated:
+    if isinstance(verdict, Discarded) or not verdict.kind.is_dated:
         return verdict
     day = day or day_named(verdict.evidence, turn.lang, turn.now)
     return replace(verdict, day=day) if day else Discarded(item.key, "date_unclear")
 
 
-def _check_form(item: Item, transcript: str) -> Proposal | Discarded:
+def _check_form(item: Item, turn: Reading) -> Proposal | Discarded:
     key, value, evidence = item.key, item.value.strip(), item.evidence.strip()
     if item.sensitive:
         return Discarded(key, "sensitive")
-    if key not in KINDS:
+    if not (kind := turn.policy.in_use.get(key)):
         return Discarded(key, "unknown_key")
     if len(evidence) > MAX_EVIDENCE:
         return Discarded(key, "evidence_too_long")
-    if not evidence or evidence not in transcript:
+    if not evidence or evidence not in turn.text:
         return Discarded(key, "evidence_not_in_transcript")
-    if KINDS[key].choices:
-        if value not in KINDS[key].values:
+    if kind.choices:
+        if value not in kind.values:
             return Discarded(key, "value_not_allowed")
-        return Proposal(key, value, evidence)
+        return Proposal(key, value, evidence, policy=turn.policy)
     if not 0 < len(value) <= MAX_VALUE:
         return Discarded(key, "value_not_allowed")
     # Models capitalise. The topic is kept as the user's words have it.
@@ -69,4 +69,4 @@ def _check_form(item: Item, transcript: str) -> Proposal | Discarded:
         return Discarded(key, "value_not_in_evidence")
     if not is_plain_text(quoted[0]):
         return Discarded(key, "not_a_topic")
-    return Proposal(key, quoted[0], evidence)
+    return Proposal(key, quoted[0], evidence, policy=turn.policy)

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
 
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE, Kind
+from oboete_memory.kinds import MAX_EVIDENCE, MAX_VALUE, Kind
+from oboete_memory.policy import Policy
 from oboete_memory.reading import Reading
 
 MAX_ITEMS = 3
@@ -60,24 +61,27 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-SCHEMA = _object(
-    items={
-        "type": "array",
-        "maxItems": MAX_ITEMS,
-        "items": _object(
-            key={"type": "string", "enum": list(KINDS)},
-            value={"type": "string", "minLength": 1, "maxLength": MAX_VALUE},
-            evidence={"type": "string", "minLength": 1, "maxLength": MAX_EVIDENCE},
-            sensitive={"type": "boolean"},
-        ),
-    }
-)
+def schema(policy: Policy) -> dict[str, Any]:
+    return _object(
+        items={
+            "type": "array",
+            "maxItems": MAX_ITEMS,
+            "items": _object(
+                key={"type": "string", "enum": list(policy.in_use)},
+                value={"type": "string", "minLength": 1, "maxLength": MAX_VALUE},
+                evidence={"type": "string", "minLength": 1, "maxLength": MAX_EVIDENCE},
+                sensitive={"type": "boolean"},
+            ),
+        }
+    )
+
 
 _FREE_TEXT = (
     f"a short phrase (at most {MAX_VALUE} characters) copied from the evidence, untranslated, "
     'that makes sense on its own: never "it", "that one" or それ'
 )
 _CLAUSE = f"their own clause, copied word for word (at most {MAX_VALUE} characters)"
+_OWN_FIRST = "Give each thing once, under the first of these keys that fits it."
 
 
 def _explained(kind: Kind) -> str:
@@ -85,10 +89,10 @@ def _explained(kind: Kind) -> str:
     return f"- {kind.key}: {kind.description} The value is {value}."
 
 
-_KEYS = "\n".join(map(_explained, KINDS.values()))
-
-# Some servers enforce the schema without showing it to the model, so it is spelled out here.
-INSTRUCTION = f"""\
+def instruction(policy: Policy) -> str:
+    """Some servers enforce the schema without showing it to the model, so it is spelled out."""
+    keys = "\n".join([*map(_explained, policy.in_use.values()), *[_OWN_FIRST] * bool(policy.kinds)])
+    return f"""\
 You find what is worth keeping in one thing that a person said to a voice companion. The person \
 will be asked about each, and a needless question costs more than a missed one.
 
@@ -101,7 +105,7 @@ Answer with one JSON object and nothing else, holding at most {MAX_ITEMS} items:
 Most transcripts hold nothing. Then answer {{"items": []}}.
 
 key and value:
-{_KEYS}
+{keys}
 evidence: the words that state it, copied from the transcript character for character (at \
 most {MAX_EVIDENCE} characters).
 sensitive: true if the transcript touches contact details, an address, health, politics, \
@@ -123,6 +127,7 @@ After a self-correction (「長い返事が……いや、短いほうがいい�
 and nothing if it is unclear.
 """
 
+
 _END_OF_REASONING = re.compile(r"</(?:think|thinking|thought|reasoning)>")
 _CODE_FENCE = re.compile(r"\A```(?:json)?|```\Z", re.IGNORECASE)
 
@@ -138,7 +143,7 @@ class ModelExtractor:
             {"asked": True} if turn.asked else {}
         )
         message = json.dumps(fields, ensure_ascii=False)
-        return _parse(await self._ask(INSTRUCTION, message, SCHEMA))
+        return _parse(await self._ask(instruction(turn.policy), message, schema(turn.policy)))
 
 
 def _parse(answer: str) -> Extraction:

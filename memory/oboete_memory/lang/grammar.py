@@ -54,3 +54,6 @@ class Grammar:
 
     strangers: Callable[[Clause], list[Span] | None]
     """The words with no place in a wish about talking; None if they show other business."""
+
+    loosely: Callable[[str], str]
+    """A pattern for a policy's words, which are in lower case, in the forms that people say."""

@@ -1,7 +1,7 @@
 """The shape of a language's phrasebook: the words that people use to talk to memory."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +13,7 @@ class Answers:
     sounds: Callable[[str], str]
     first_word: Callable[[str], str]
     respellings: dict[str, str]  # Each pattern is one rule for what a recogniser writes.
-    negated: frozenset[str]  # An accept phrase turned round rejects.
+    negated: Callable[[str], Iterable[str]]  # An accept phrase turned round rejects.
     # Plain orders, which accept only straight after a read-out:
     orders: frozenset[str]  # these after a yes,
     bare_orders: frozenset[str]  # and these with or without one.
@@ -29,6 +29,12 @@ class Answers:
     protests: frozenset[str]  # "Don't forget it"
     endings: frozenset[str]
     asking_endings: frozenset[str]  # These make a polite request of a question.
+    # What a policy's own phrases must be like. These patterns see them as written, in lower case.
+    saving: re.Pattern[str]  # An order to save, whose group `verb` is its verb,
+    dropping: re.Pattern[str]  # or to drop something,
+    what_is_kept: re.Pattern[str]  # needs one of these words too.
+    refusing: re.Pattern[str]  # "Don't keep that" is enough as it is.
+    negation: re.Pattern[str]
 
     @property
     def refusals(self) -> frozenset[str]:

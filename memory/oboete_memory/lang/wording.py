@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
+from oboete_memory.kinds import Kind
+
 Script = Literal[
     # These read a candidate out.
     "offer",
@@ -53,7 +55,7 @@ Script = Literal[
 
 @dataclass(frozen=True)
 class Phrases:
-    """The only words that decide."""
+    """The only words that decide. A policy may have others to accept and to reject."""
 
     accept: list[str]
     reject: list[str]
@@ -64,9 +66,30 @@ class Phrases:
 @dataclass(frozen=True)
 class KindWording:
     named: str  # A pattern for the kind in place of a value, as in "forget my call time".
+    scope: str  # The kind in a list of what can be kept.
     says: str = ""  # For free text: "you like {}".
     # For each choice, what it `says`, and a pattern for the word that is its `cue`.
     choices: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnWording(KindWording):
+    """Made from a policy's `Words`, and the language's `Templates`."""
+
+    label: str  # on the page
+    names: tuple[str, ...]
+    cues: dict[str, tuple[str, ...]]  # the words for each choice
+    phrasings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Templates:
+    """For any kind of one's own, whose name goes in the place of {name}."""
+
+    named: str  # Its group `kept` shows that what is saved is meant, and not the thing itself.
+    scope: str
+    says: list[str]  # of the one value that is kept, and of one among many
+    phrasings: list[str]
 
 
 @dataclass(frozen=True)
@@ -77,19 +100,25 @@ class Wording:
     the end of a sentence is what a room echoes back most clearly.
     """
 
+    code: str
     space: str  # between sentences
     item: str
     counts: list[str]  # of one, and of several
     list_joints: list[str]  # between items, and before the last
-    scope: str  # What can be kept, in a breath: a list of every kind is too long to hear.
+    scope: str  # The built-in kinds in a breath, since a list of them all is too long to hear.
     phrases: Phrases
     # Patterns for where a quote may be cut: `anywhere`, or only `before_value` or `after_value`.
     quote_joints: dict[str, str]
-    kinds: dict[str, KindWording]
+    kinds: dict[str, KindWording]  # the built-in ones
+    own_kinds: Templates
     scripts: dict[Script, list[str]]
 
     @classmethod
     def read(cls, file: Path) -> Self:
         fields = tomllib.loads(file.read_text(encoding="utf-8"))
         kinds = {key: KindWording(**each) for key, each in fields.pop("kinds").items()}
-        return cls(phrases=Phrases(**fields.pop("phrases")), kinds=kinds, **fields)
+        phrases, own = Phrases(**fields.pop("phrases")), Templates(**fields.pop("own_kinds"))
+        return cls(file.parent.name, phrases=phrases, kinds=kinds, own_kinds=own, **fields)
+
+    def of(self, kind: Kind) -> KindWording:
+        return kind.wordings[self.code] if kind.is_own else self.kinds[kind.key]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.lang.grammar import Word
 from oboete_memory.lang.lexicon import Span
 from oboete_memory.learned.embedder import Tensor
@@ -35,7 +35,10 @@ class SpanFinder:
 
 def features(words: Sequence[Word], key: str) -> npt.NDArray[np.int64]:
     """A row of buckets for each word."""
-    sorts = (key, "clause" if KINDS[key].is_clause else "phrase")  # What one kind learns, all do.
+    sorts = (
+        key,
+        "clause" if BUILT_IN[key].is_clause else "phrase",
+    )  # What one kind learns, all do.
     padded = [_EDGE, _EDGE, *words, _EDGE, _EDGE]
     rows = []
     for at in range(len(words)):

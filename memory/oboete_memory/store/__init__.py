@@ -11,7 +11,6 @@ from typing import Protocol
 
 from oboete_memory.preferences import Candidate, Preference, Proposal
 
-EVENT_LIFETIME = timedelta(days=30)
 SESSION_LIFETIME = timedelta(days=400)  # the most that browsers allow a cookie
 
 Clock = Callable[[], datetime]
@@ -229,7 +228,7 @@ class Store(Accounts, Protocol):
         """What has happened since the last call that succeeded."""
 
     async def sweep(self) -> None:
-        """Expire overdue candidates, erase plans whose week is over, and drop old events."""
+        """Expire overdue candidates, erase plans that are long past, and drop old events."""
 
     async def scrub(self, patience: float) -> bool:
         """Remove erased words from the disk. False if that is still owed after so many seconds."""

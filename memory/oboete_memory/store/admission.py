@@ -6,7 +6,6 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import TypeVar
 
 from oboete_memory.facts import restates, restates_plan, supersedes
-from oboete_memory.kinds import KINDS
 from oboete_memory.preferences import Candidate, Preference, Proposal
 from oboete_memory.store import Snapshot
 from oboete_memory.text import folded
@@ -72,7 +71,7 @@ class Shelf:
 
 
 def _subject(wish: Wish) -> Hashable:
-    kind = KINDS[wish.key]
+    kind = wish.kind
     if kind.choices or kind.only_one:
         return kind.key
     return frozenset({kind.key, kind.opposite}), _spelling(wish.value), wish.day
@@ -84,11 +83,11 @@ def _repeats(wish: Wish, held: Wish) -> bool:
     if _spelling(wish.value) == _spelling(held.value):
         return True
     in_other_words = restates_plan if wish.day else restates
-    return KINDS[wish.key].is_clause and in_other_words(wish.value, held.value)
+    return wish.kind.is_clause and in_other_words(wish.value, held.value)
 
 
 def _contradicts(wish: Wish, held: Wish) -> bool:
-    kind = KINDS[wish.key]
+    kind = wish.kind
     if held.key != kind.key:
         return held.key == kind.opposite and _spelling(wish.value) == _spelling(held.value)
     if kind.is_clause:

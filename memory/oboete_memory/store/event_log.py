@@ -1,6 +1,8 @@
 """The `events` table: the audit trail, and how one process learns what another has done."""
 
-from oboete_memory.store import EVENT_LIFETIME, Clock, News, Request, StoredEvent
+from datetime import timedelta
+
+from oboete_memory.store import Clock, News, Request, StoredEvent
 from oboete_memory.store.sqlite.connection import stamp
 from oboete_memory.store.sqlite.file import MemoryFile
 
@@ -9,7 +11,8 @@ _MOST_NEWS = 100  # More at once is a restored past or an import, and the snapsh
 
 
 class EventLog:
-    def __init__(self, file: MemoryFile, clock: Clock) -> None:
+    def __init__(self, file: MemoryFile, clock: Clock, days_kept: int) -> None:
+        self._lifetime = timedelta(days=days_kept)
         self._run = file.run
         self._clock = clock
         self._last_seen = 0
@@ -96,4 +99,4 @@ class EventLog:
         await self._run("DELETE FROM events WHERE at <= ?", self._horizon())
 
     def _horizon(self) -> str:
-        return stamp(self._clock() - EVENT_LIFETIME)
+        return stamp(self._clock() - self._lifetime)

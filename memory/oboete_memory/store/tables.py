@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
+from oboete_memory.policy import Policy
 from oboete_memory.preferences import (
-    CANDIDATE_LIFETIME,
     Candidate,
     Preference,
     Proposal,
@@ -34,13 +34,9 @@ def _day_text(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _preference(row: Sequence[Any]) -> Preference:
-    fields: list[Any] = [*row[:-1], bool(row[-1])]  # SQLite has no booleans.
-    return Preference(*fields)
-
-
 class Tables:
-    def __init__(self, file: MemoryFile, log: EventLog, clock: Clock) -> None:
+    def __init__(self, file: MemoryFile, log: EventLog, clock: Clock, policy: Policy) -> None:
+        self._policy = policy
         self._run = file.run
         self._log = log
         self._clock = clock
@@ -78,7 +74,7 @@ class Tables:
             user,
             self._now(),
         )
-        return tuple(Candidate(*row) for row in rows)
+        return tuple(Candidate(*row, policy=self._policy) for row in rows)
 
     async def find_pending(self, user: str, candidate_id: str) -> Candidate | None:
         return next((c for c in await self.pending(user) if c.candidate_id == candidate_id), None)
@@ -107,7 +103,7 @@ class Tables:
             proposal.key,
             proposal.value,
             proposal.evidence,
-            stamp(self._clock() + CANDIDATE_LIFETIME),
+            stamp(self._clock() + self._policy.expiry),
             _day_text(proposal.day),
         )
         await self._log.add_for_candidate(request.user_id, candidate_id, "candidate_proposed")
@@ -125,7 +121,7 @@ class Tables:
         await self._run(sql, status, self._now(), candidate_id)
         await self._log.add_for_candidate(user, candidate_id, f"candidate_{status}", reason)
         if status != "accepted":
-            await self.cut_from_quotes(user, Proposal(*rows[0]))
+            await self.cut_from_quotes(user, Proposal(*rows[0], policy=self._policy))
 
     # accepted_preferences
 
@@ -135,20 +131,20 @@ class Tables:
             " WHERE user_id = ? ORDER BY accepted_at DESC, rowid DESC",
             user,
         )
-        return tuple(map(_preference, rows))
+        return tuple(map(self._preference, rows))
 
     async def find_saved(self, user: str, preference_id: str) -> Preference | None:
         sql = f"SELECT {_PREFERENCE} FROM accepted_preferences WHERE user_id = ? AND id = ?"
-        return next(map(_preference, await self._run(sql, user, preference_id)), None)
+        return next(map(self._preference, await self._run(sql, user, preference_id)), None)
 
     async def past_plans(self) -> list[tuple[str, Preference]]:
         """Each with its user. Naming the padding lets the index go straight to the day."""
         rows = await self._run(
             f"SELECT user_id, {_PREFERENCE} FROM accepted_preferences INDEXED BY plans_by_day"
             " WHERE padding = zeroblob(4096) AND day < ?",
-            _day_text(earliest_day_kept(self._clock())),
+            _day_text(earliest_day_kept(self._clock(), self._policy)),
         )
-        return [(row[0], _preference(row[1:])) for row in rows]
+        return [(row[0], self._preference(row[1:])) for row in rows]
 
     async def save(
         self,
@@ -166,6 +162,7 @@ class Tables:
             candidate_id,
             datetime.fromisoformat(stamp(at)),
             wish.day,
+            policy=self._policy,
         )
         await self.add_preference(user, preference)
         return preference
@@ -232,6 +229,10 @@ class Tables:
                     widened.append(held)
         for candidate in widened:
             await self.decide(user, candidate.candidate_id, "expired", "contradicted")
+
+    def _preference(self, row: Sequence[Any]) -> Preference:
+        fields: list[Any] = [*row[:-1], bool(row[-1])]  # SQLite has no booleans.
+        return Preference(*fields, policy=self._policy)
 
     def _now(self) -> str:
         return stamp(self._clock())

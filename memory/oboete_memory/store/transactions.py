@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from oboete_memory.policy import DEFAULT, LONGEST_EXPIRY, Policy
 from oboete_memory.preferences import (
-    CANDIDATE_LIFETIME,
     Candidate,
     Preference,
     Proposal,
@@ -48,22 +48,28 @@ _NEVER_KEPT = ("refused_earlier", "too_many_pending")
 class SqlStore(SqlAccounts):
     """See `Store` for what each method promises."""
 
-    def __init__(self, file: MemoryFile, clock: Clock) -> None:
+    def __init__(self, file: MemoryFile, clock: Clock, policy: Policy) -> None:
+        self._policy = policy
         self._file = file
         self._clock = clock
-        self._log = EventLog(file, clock)
-        self._tables = Tables(file, self._log, clock)
+        self._log = EventLog(file, clock, policy.retention.event_days)
+        self._tables = Tables(file, self._log, clock, policy)
 
     @classmethod
     @asynccontextmanager
     async def open(
-        cls, db: str | PathLike[str] | Url, *, create: bool = True, clock: Clock = utc_now
+        cls,
+        db: str | PathLike[str] | Url,
+        *,
+        create: bool = True,
+        clock: Clock = utc_now,
+        policy: Policy = DEFAULT,
     ) -> AsyncIterator[Self]:
         """Opening also finishes what a crash left: overdue candidates, and owed scrubs."""
         if isinstance(path := locate(db), Url):
             raise StoreError("unavailable", f"{path} is not a file.")
         async with MemoryFile.open(path, create=create) as file:
-            store = cls(file, clock)
+            store = cls(file, clock, policy)
             await store.sweep()
             await store.scrub(patience=0)
             async with file.reading():
@@ -327,9 +333,9 @@ class SqlStore(SqlAccounts):
             draft = Path(scratch, path.name)
             draft.touch(mode=0o600)
             await self._file.copy_to(draft)
-            async with self.open(draft, clock=self._clock) as copy:
+            async with self.open(draft, clock=self._clock, policy=self._policy) as copy:
                 async with copy._file.writing():  # Nothing else would expire its candidates.
-                    await copy._expire_overdue(self._clock() + CANDIDATE_LIFETIME)
+                    await copy._expire_overdue(self._clock() + LONGEST_EXPIRY)
                 if not await copy.scrub(patience=0):
                     raise refusal(path, "full")
             draft.rename(path)
@@ -341,7 +347,7 @@ class SqlStore(SqlAccounts):
             shelf, imported = Shelf(await self._tables.saved(user)), []
             for item in items:
                 day = item.proposal.day
-                past = day and day < earliest_day_kept(self._clock())
+                past = day and day < earliest_day_kept(self._clock(), self._policy)
                 reasons.append("past" if past else shelf.objection(item.proposal))
                 if not reasons[-1]:
                     imported.append(await self._import(user, item))

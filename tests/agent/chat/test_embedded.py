@@ -18,7 +18,8 @@ from agent.models.chat_files import chat_file
 from agent.models.library import Library, ModelError
 from agent.settings import Settings
 from audio.worker import Worker
-from oboete_memory.extract.extractor import SCHEMA
+from oboete_memory.extract.extractor import schema
+from oboete_memory.policy import DEFAULT
 from tests.support.chat import prompt, reply
 from tests.support.echo_service import until
 from tests.support.scripted import ScriptedChat
@@ -113,7 +114,7 @@ def real():
 async def test_a_real_model_answers_and_extracts_and_nobody_else_can_reach_it(real):
     llama, _ = real
     chat = LocalChat(llama, load_persona(None, "en"), "en")
-    answer = await chat.ask_json("List the wishes.", "I like jazz.", SCHEMA)
+    answer = await chat.ask_json("List the wishes.", "I like jazz.", schema(DEFAULT))
     assert answer.lstrip().startswith("{") and "items" in answer
     pieces = [piece async for piece in chat.reply(prompt("What is the capital of France?"))]
     assert "France" in "".join(pieces)  # It is too small to be asked for more.

@@ -11,7 +11,8 @@ import pytest
 from agent.chat.backends import open_backends
 from agent.chat.model import ChatError
 from agent.settings import Settings
-from oboete_memory.extract.extractor import SCHEMA, ExtractionError
+from oboete_memory.extract.extractor import ExtractionError, schema
+from oboete_memory.policy import DEFAULT
 from oboete_memory.reading import Reading
 from tests.support.chat import prompt, reply
 from tests.support.standins import GeminiStandIn, OpenAIStandIn
@@ -71,7 +72,7 @@ async def test_extraction_is_not_streamed_and_carries_the_schema(server, connect
     extraction = await backends.extractor.extract(Reading("将棋が好き", "ja"))
 
     assert extraction.model_dump() == {"items": [item]}
-    assert json.dumps(SCHEMA) in json.dumps(server.extractions[0].body)
+    assert json.dumps(schema(DEFAULT)) in json.dumps(server.extractions[0].body)
     assert not server.chats
 
 

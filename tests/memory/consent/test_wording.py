@@ -6,7 +6,7 @@ import pytest
 from oboete_memory.consent.meaning import Meaning, understand
 from oboete_memory.consent.phrases import consent_of
 from oboete_memory.consent.wording import SpeechAct, describe, fixed_parts, render
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.lang import LANGUAGES
 from oboete_memory.lang.wording import Script
 from oboete_memory.preferences import Preference
@@ -41,7 +41,7 @@ def test_no_part_of_any_script_is_itself_a_command(lang):
 
 @both_languages
 def test_every_fixed_value_can_be_forgotten_in_the_words_that_describe_it(lang):
-    known = [preference(v, key) for key in KINDS for v in KINDS[key].values]
+    known = [preference(v, key) for key in BUILT_IN for v in BUILT_IN[key].values]
     for each in known:
         words = describe(each, lang)
         request = {

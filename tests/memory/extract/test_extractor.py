@@ -5,7 +5,7 @@ import pytest
 
 from oboete_memory.extract.checks import check
 from oboete_memory.extract.extractor import ExtractionError, Item, ModelExtractor
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.preferences import Proposal
 from oboete_memory.reading import Reading
 from oboete_memory.store import Discarded
@@ -88,6 +88,6 @@ async def test_the_model_is_told_every_key_and_value():
     ((instruction, _, schema),) = requests
     item = schema["properties"]["items"]["items"]
     assert item["required"] == list(Item.model_fields)
-    assert item["properties"]["key"]["enum"] == list(KINDS)
-    values = [value for kind in KINDS.values() for value in kind.values]
-    assert [name for name in (*KINDS, *values) if name not in instruction] == []
+    assert item["properties"]["key"]["enum"] == list(BUILT_IN)
+    values = [value for kind in BUILT_IN.values() for value in kind.values]
+    assert [name for name in (*BUILT_IN, *values) if name not in instruction] == []

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from oboete_memory.extract.extractor import MAX_ITEMS
 from oboete_memory.extract.rules.extractor import RuleExtractor
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE, MAX_VALUE
+from oboete_memory.kinds import BUILT_IN, MAX_EVIDENCE, MAX_VALUE
 from oboete_memory.reading import Reading
 from tests.support.data import DATA, TESTS, needs_data
 from tests.support.extraction import FIRST_KINDS, figures, propose
@@ -35,7 +35,7 @@ async def heard(text, lang, embedder=None):
     items = [
         each for each in (await RuleExtractor().extract(turn)).items if each.key in FIRST_KINDS
     ]
-    lasting = [("@" if KINDS[item.key].choices else "") + item.value.lower() for item in items]
+    lasting = [("@" if BUILT_IN[item.key].choices else "") + item.value.lower() for item in items]
     return lasting + [f"now:{style}" for style in turn.styles_for_now]
 
 
@@ -175,7 +175,7 @@ async def test_any_text_gives_items_within_the_schema(speech):
     for item in items:
         assert item.evidence in text
         assert 0 < len(item.evidence) <= MAX_EVIDENCE
-        if groups := KINDS[item.key].choices:
+        if groups := BUILT_IN[item.key].choices:
             assert any(item.value in group for group in groups)
             assert item.value not in Reading(text, lang).styles_for_now
         else:

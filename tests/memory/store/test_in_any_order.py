@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from oboete_memory.kinds import AVOIDED, FACT, KINDS, NAME, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, FACT, NAME, PLAN, TOPIC
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Approved, Edit, Unkeepable
 from oboete_memory.store.admission import contradicted
@@ -79,7 +79,7 @@ class AnyOrder(RuleBasedStateMachine):
     def rewords(self, k, word, pending):
         before = self.now()
         for old in (before.pending if pending else before.saved)[-1 - k :][:1]:
-            wish = self.wish(KINDS[old.key], word)
+            wish = self.wish(BUILT_IN[old.key], word)
             try:
                 if pending:
                     self.run(self.store.amend(OWNER, old.candidate_id, wish))

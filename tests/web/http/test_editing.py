@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from oboete_memory.kinds import KINDS
+from oboete_memory.kinds import BUILT_IN
 from tests.support.caller import bearer
 from tests.support.walk import dump
 
@@ -26,7 +26,7 @@ async def held(server, where):
 async def test_the_status_lists_every_kind_with_its_choices_in_words(server):
     _, status = await answer(server, "GET", "status?lang=ja")
     kinds = {kind["key"]: kind for kind in status["kinds"]}
-    assert list(kinds) == list(KINDS)
+    assert list(kinds) == list(BUILT_IN)
     assert {"value": "short", "description": "返事は短めがいい"} in kinds["response_style"][
         "choices"
     ]

@@ -14,7 +14,8 @@ export const language = new Cell(wanted.find((code) => LANGUAGES.includes(code))
 
 export const strings = (code = language.value) => STRINGS[code];
 
-export const kindName = (key) => strings().kinds[key] ?? key;
+/** Of a kind, or of an item of it. The server labels a policy's own. */
+export const kindName = ({ key, label }) => label ?? strings().kinds[key];
 
 export const nextLanguage = () =>
   LANGUAGES[(LANGUAGES.indexOf(language.value) + 1) % LANGUAGES.length];

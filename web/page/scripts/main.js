@@ -15,6 +15,7 @@ import "./views/cards.js";
 import "./views/saved.js";
 import "./views/settings.js";
 import "./views/backends.js";
+import "./views/policy.js";
 import { arrive } from "./views/account.js";
 
 arrive();

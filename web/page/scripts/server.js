@@ -12,6 +12,7 @@ const OUTAGES = ["server_gone", "memory_failed"];
 export const status = new Cell(null);
 export const memory = new Cell(null);
 
+/** Undefined for what was saved under a kind that is not in use any more. */
 export const kindOf = (key) => status.value?.kinds.find((kind) => kind.key === key);
 
 export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));

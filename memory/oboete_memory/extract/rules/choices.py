@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from oboete_memory.extract.rules.clauses import sentence_around
-from oboete_memory.kinds import KINDS, STYLE
+from oboete_memory.kinds import BUILT_IN, STYLE
 from oboete_memory.lang.grammar import KEY_OF, Clause, Grammar
 from oboete_memory.lang.lexicon import Lexicon, Span
 
@@ -43,7 +43,7 @@ def read_choices(
     if len(strangers) > (_STRANGERS_BESIDE_TALK if lexicon["talk"].search(clause.text) else 0):
         return
 
-    stance = _stance(clause, grammar)
+    stance = stance_of(clause, grammar)
     context = sentence_around(clause, grammar)
     amended = previous if corrects and previous and _cues(previous, lexicon) else None
     if amended:
@@ -51,7 +51,7 @@ def read_choices(
         context = f"{amended.text} {context}"
         is_fragment = not lexicon.find_any(_STANCES, clause.text)
         if is_fragment and grammar.is_sincere(clause, cues[-1].span):
-            stance = _stance(amended, grammar)
+            stance = stance_of(amended, grammar)
     if stance is None:
         return
 
@@ -96,7 +96,7 @@ def _describes(clause: Clause, cue: _Cue, word: Span, lexicon: Lexicon) -> bool:
     return word.end > cue.span.start and lexicon.lists("modifies", between)
 
 
-def _stance(clause: Clause, grammar: Grammar) -> Stance | None:
+def stance_of(clause: Clause, grammar: Grammar) -> Stance | None:
     for stance in _STANCES:
         if found := grammar.lexicon.find(stance, clause.text):
             return stance if grammar.is_sincere(clause, found[0]) else None
@@ -107,7 +107,7 @@ def _wanted(clause: Clause, cue: _Cue, stance: Stance, lexicon: Lexicon) -> str 
     """Turning down one of a pair asks for the other. Turning down a time asks for nothing."""
     if (stance == "dislikes") == _is(clause, cue, "waived", lexicon):
         return cue.value  # Neither or both, as in "I hate it when you skip the details".
-    others = KINDS[KEY_OF[cue.value]].rivals(cue.value)
+    others = BUILT_IN[KEY_OF[cue.value]].rivals(cue.value)
     return others[0] if len(others) == 1 else None
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from oboete_memory.extract.extractor import MAX_ITEMS, Extraction, Item
 from oboete_memory.extract.rules.guesses import corrected, guesses
+from oboete_memory.extract.rules.own_kinds import own_wishes
 from oboete_memory.extract.rules.wishes import Wish, read_wishes
 from oboete_memory.extract.sensitive import is_sensitive
 from oboete_memory.kinds import FACT, MAX_VALUE, NAME, TOPIC
@@ -23,19 +24,27 @@ class RuleExtractor:
 
 def _items(turn: Reading) -> list[Item]:
     found = read_wishes(
-        turn.text, turn.clauses, turn.grammar, guesses(turn), partial(corrected, turn)
+        turn.text,
+        turn.clauses,
+        turn.grammar,
+        guesses(turn),
+        partial(corrected, turn),
+        partial(own_wishes, turn),
     )
+    own = [wish for wish in found if wish.kind.is_own]
     for_now = {wish.key for wish in found if not wish.lasting}
-    by_rule = {(wish.key, wish.value) for wish in turn.wishes}
+    by_rule = {(wish.key, wish.value) for wish in (*turn.wishes, *own)}
     wishes = [
         wish
         for wish in found
         if wish.lasting
         and len(wish.value) <= MAX_VALUE
         and (wish.key not in for_now or (wish.key, wish.value) in by_rule)
+        and (wish.kind.is_own or not any(_overlaps(wish, each) for each in own))
     ]
     names = {wish.value for wish in wishes if wish.key == NAME.key}  # "I prefer Teddy"
     wishes = [wish for wish in wishes if wish.key == NAME.key or wish.value not in names]
+    wishes = [wish for wish in wishes if wish.key in turn.policy.in_use]
     # When there are too many, these are the cheapest to lose.
     wishes.sort(key=lambda wish: wish.key in (TOPIC.key, FACT.key))
     return [
@@ -49,7 +58,14 @@ def _items(turn: Reading) -> list[Item]:
     ]
 
 
+def _overlaps(guess: Wish, own: Wish) -> bool:
+    """A fact may begin in an earlier clause, and a phrasing too."""
+    return guess.value in own.evidence or guess.at <= own.at < guess.at + len(guess.value)
+
+
 def _is_doubtful(wish: Wish, turn: Reading) -> bool:
+    if wish.kind.is_own:  # Its subject is known, so the checks' own threshold will do.
+        return False
     if wish.key == NAME.key or turn.grammar.lexicon["naming"].search(folded(wish.evidence)):
         return False
     return is_sensitive(turn.text[slice(*turn.sentence_at(wish.at))], turn.embedder, WARY)

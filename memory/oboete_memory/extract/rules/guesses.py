@@ -8,8 +8,9 @@ from math import inf
 
 from oboete_memory.dates import day_named
 from oboete_memory.extract.rules.clauses import joined
+from oboete_memory.extract.rules.own_kinds import own_correction
 from oboete_memory.extract.rules.wishes import Wish
-from oboete_memory.kinds import AVOIDED, FACT, KINDS, MAX_EVIDENCE, NAME, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, FACT, MAX_EVIDENCE, NAME, PLAN, TOPIC
 from oboete_memory.lang.grammar import KEY_OF, Clause
 from oboete_memory.lang.lexicon import Span
 from oboete_memory.learned import Scores
@@ -40,15 +41,18 @@ def guesses(turn: Reading) -> list[Wish]:
     return [guess for clauses in _sentences(turn) for guess in _in_sentence(clauses, turn)]
 
 
-def corrected(turn: Reading, clause: Clause, key: str) -> list[Wish]:
+def corrected(turn: Reading, clause: Clause, old: Wish) -> list[Wish]:
     """The value that a correction holds, if it holds little else."""
+    if old.kind.choices:
+        return own_correction(turn, clause, old) if old.kind.is_own else []
     marker = turn.grammar.lexicon["corrects"].match(clause.text)
     skip = marker.end() if marker else 0
     rest = replace(
         clause, text=clause.text[skip:], written=clause.written[skip:], start=clause.start + skip
     )
-    found = [] if KINDS[key].is_clause else list(_values_in(rest, key, turn))
-    return found if _is_bare(rest, found) else []
+    like = TOPIC.key if old.kind.is_own else old.key
+    found = [] if old.kind.is_clause else list(_values_in(rest, like, turn))
+    return [replace(each, kind=old.kind) for each in found if _is_bare(rest, found)]
 
 
 def _values_in(clause: Clause, key: str, turn: Reading) -> Iterator[Wish]:
@@ -59,8 +63,9 @@ def _values_in(clause: Clause, key: str, turn: Reading) -> Iterator[Wish]:
         start, end = clause.start + start, clause.start + end
         own = joined([c for c in turn.clauses if c.start < end and start < c.end], turn.text)
         if grammar.is_meant(own, key, Span(max(0, start - own.start), end - own.start)):
-            is_enough = KINDS[key].is_clause and (key != PLAN.key or _names_a_day(own, turn))
-            yield Wish(key, turn.text[start:end], (own if is_enough else clause).written, start)
+            is_enough = BUILT_IN[key].is_clause and (key != PLAN.key or _names_a_day(own, turn))
+            quote = (own if is_enough else clause).written
+            yield Wish(BUILT_IN[key], turn.text[start:end], quote, start)
 
 
 def _sentences(turn: Reading) -> list[list[Clause]]:
@@ -120,7 +125,7 @@ def _is_stray(wish: Wish, label: str, parts: dict[Clause, Scores]) -> bool:
     own = [clause for clause in parts if clause.start < end and wish.at < clause.end]
     return bool(own) and all(
         parts[clause].get(label, 0) < -_PLAINLY
-        and (KINDS[wish.key].is_clause or not _is_bare(clause, [wish]))
+        and (wish.kind.is_clause or not _is_bare(clause, [wish]))
         for clause in own
     )
 
@@ -162,8 +167,8 @@ def _label(scores: Scores) -> str | None:
 
 
 def _guessed(clause: Clause, label: str, turn: Reading) -> list[Wish]:
-    if label in KINDS:
+    if label in BUILT_IN:
         return list(_values_in(clause, label, turn))
     end = len(clause.text.rstrip(".。!"))
     is_meant = turn.grammar.is_sincere(clause, Span(end, end))
-    return [Wish(KEY_OF[label], label, clause.written, clause.start)] if is_meant else []
+    return [Wish(BUILT_IN[KEY_OF[label]], label, clause.written, clause.start)] if is_meant else []

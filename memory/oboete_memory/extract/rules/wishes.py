@@ -4,17 +4,21 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from oboete_memory.extract.rules.choices import keys_named, read_choices
-from oboete_memory.kinds import KINDS, MAX_EVIDENCE
+from oboete_memory.kinds import BUILT_IN, MAX_EVIDENCE, Kind
 from oboete_memory.lang.grammar import Clause, Grammar
 
 
 @dataclass(frozen=True)
 class Wish:
-    key: str
+    kind: Kind
     value: str
     evidence: str
     at: int  # in the transcript
     lasting: bool = True
+
+    @property
+    def key(self) -> str:
+        return self.kind.key
 
 
 def read_wishes(
@@ -22,11 +26,13 @@ def read_wishes(
     clauses: Sequence[Clause],
     grammar: Grammar,
     guesses: Sequence[Wish] = (),
-    instead: Callable[[Clause, str], Iterable[Wish]] = lambda clause, key: (),
+    instead: Callable[[Clause, Wish], Iterable[Wish]] = lambda clause, old: (),
+    own: Callable[[Clause, Clause | None], list[Wish]] = lambda clause, previous: [],
 ) -> list[Wish]:
     """The choices that the rules find, and the `guesses` that no correction withdraws.
 
     `instead` gives the value of a kind that a bare correction holds: "no wait, squash".
+    `own` finds a policy's own kinds, and a clause that holds one is nothing else.
     """
     settled: list[Wish] = []
     latest: list[Wish] = []  # from the previous clause, and so still open to correction
@@ -40,14 +46,14 @@ def read_wishes(
             continue  # The correction itself is in the next clause.
 
         both = _quote_both(transcript, previous, clause)
-        found = [
-            Wish(key, value, both if leans_on_previous else clause.written, clause.start, lasting)
-            for key, value, lasting, leans_on_previous in read_choices(
-                clause, previous, corrects, grammar
-            )
-        ] or [each for each in guesses if clause.start <= each.at < clause.end]
-        if corrects and not found and latest and not KINDS[latest[-1].key].choices:
-            found = list(instead(clause, latest[-1].key))
+        found = own(clause, previous) or [
+            Wish(BUILT_IN[key], value, both if leans else clause.written, clause.start, lasting)
+            for key, value, lasting, leans in read_choices(clause, previous, corrects, grammar)
+        ]
+        guessed = [each for each in guesses if clause.start <= each.at < clause.end]
+        if corrects and not found and latest and (latest[-1].kind.is_own or not guessed):
+            found = list(instead(clause, latest[-1]))
+        found = found or guessed
 
         if not retracts:
             # A correction that is not understood still withdraws what it corrects.
@@ -70,8 +76,8 @@ def _consistent(wishes: list[Wish]) -> list[Wish]:
     for wish in sorted(wishes, key=lambda wish: not wish.lasting):
         unique.setdefault((wish.key, wish.value.casefold()), wish)
     ruled_out = {
-        (key, rival, wish.lasting)
-        for (key, value), wish in unique.items()
-        for rival in KINDS[key].rivals(value)
-    } | {(KINDS[key].opposite, value, True) for key, value in unique}
+        (wish.key, rival.casefold(), wish.lasting)
+        for wish in unique.values()
+        for rival in wish.kind.rivals(wish.value)
+    } | {(wish.kind.opposite, value, True) for (_, value), wish in unique.items()}
     return [wish for named, wish in unique.items() if (*named, wish.lasting) not in ruled_out]

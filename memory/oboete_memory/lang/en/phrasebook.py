@@ -7,6 +7,10 @@ from oboete_memory.lang.en.forgetting import FORGETTING
 from oboete_memory.lang.en.names import NAMES
 from oboete_memory.lang.phrasebook import Answers, Phrasebook, Requests, listed
 
+_NEGATIONS = listed("dont, never, i dont want you to, i dont want to, no need to")
+_COURTESY = r"(?:(?:yes|no|ok|okay|please|go ahead and|confirm and)\W+)*"
+_SAVE = "save|store|remember|memori[sz]e|keep|record"
+
 _ANSWERS = Answers(
     sounds=str,
     first_word=lambda text: text.strip().partition(" ")[0],
@@ -20,11 +24,7 @@ _ANSWERS = Answers(
         # The weak first syllable of "delete" is heard as a word: "to lead", "the wheat".
         "(?:the|to|d[aeio])(?:l|wh?)(?:ea|ee|e)[tdvk]e?(?=thissuggestion)": "delete",
     },
-    negated=frozenset(
-        f"{negation}{verb}thispreference"
-        for negation in listed("dont, never, i dont want you to, i dont want to, no need to")
-        for verb in listed("save, remember")
-    ),
+    negated=lambda phrase: (negation + phrase.removeprefix("please") for negation in _NEGATIONS),
     orders=listed(
         "save it, save that, remember it, remember that, keep it, keep that, store it, store that"
     ),
@@ -60,6 +60,19 @@ _ANSWERS = Answers(
     protests=listed("dont forget, dont forget it, dont forget that, dont delete it, keep it"),
     endings=listed("please, thanks, thank you, thank you very much, for me"),
     asking_endings=frozenset(),
+    saving=re.compile(rf"{_COURTESY}(?P<verb>{_SAVE}|add|put|note|make a note|confirm) \w+ \w"),
+    dropping=re.compile(
+        rf"{_COURTESY}(?:(?:don't|do not|never) (?:{_SAVE}|add)"
+        r"|delete|discard|drop|erase|remove|forget|skip|reject|cancel) \w+ \w"
+    ),
+    what_is_kept=re.compile(
+        r"\b(?:(?:preference|choice|setting|suggestion|detail|note)s?|memory|profile|account"
+        r"|on file|next time|for later|(?:that|this|it) down)\b"
+    ),
+    refusing=re.compile(rf"{_COURTESY}(?:don't|do not) (?:{_SAVE}) (?:this|that|it)(?: one)?\W*$"),
+    negation=re.compile(
+        r"n't\b|\b(?:no|not|never|nothing|none|dont|cannot|without|out of|off|from)\b"
+    ),
 )
 
 _ERASE = "(?:forget(?: about)?|delete|erase|remove|(?:clear|wipe)(?: out)?|reset|get rid of)"

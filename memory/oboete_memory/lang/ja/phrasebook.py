@@ -15,6 +15,21 @@ def _in_hiragana(text: str) -> str:
     return morphology.reading(text).translate(_HIRAGANA)
 
 
+_NEGATIONS = listed(
+    """ほぞんしないで, ほぞんしてほしくない, ほぞんしてほしくないです, ほぞんしなくていい,
+    ほぞんしなくていいです, おぼえないで, おぼえておかないで, おぼえておいてほしくない,
+    おぼえなくていい, おぼえておかなくていい, きおくしないで, とうろくしないで, きろくしないで"""
+)
+_ITS_VERB = re.compile("[でおはに](?:ほぞん|おぼえ|きおく|とうろく|きろく|めも|ついか|のこし).*")
+_SAVE = "保存|記憶|登録|記録|メモ|追加|覚え|おぼえ|残"
+
+
+def _negated(phrase: str) -> list[str]:
+    this = _ITS_VERB.sub("", phrase)
+    particles = listed("で, では, は, お, に, には")
+    return [f"{this}{particle}{negation}" for particle in particles for negation in _NEGATIONS]
+
+
 _ANSWERS = Answers(
     sounds=_in_hiragana,
     first_word=lambda text: "".join(token.surface for token in morphology.tokens(text)[:1]),
@@ -29,16 +44,7 @@ _ANSWERS = Answers(
         "うーん": "ん",
         "ー": "",
     },
-    negated=frozenset(
-        f"{this}{particle}{negation}"
-        for this in listed("このせってい, このこのみ")
-        for particle in listed("で, では, は, お")
-        for negation in listed(
-            """ほぞんしないで, ほぞんしてほしくない, ほぞんしてほしくないです, ほぞんしなくていい,
-            ほぞんしなくていいです, おぼえないで, おぼえておかないで, おぼえておいてほしくない,
-            おぼえなくていい, おぼえておかなくていい, きおくしないで"""
-        )
-    ),
+    negated=_negated,
     orders=frozenset(
         f"{that}{verb}"
         for that in ("", "それ", "それお")
@@ -80,6 +86,13 @@ _ANSWERS = Answers(
         くれる, くれますか, もらえる, もらえますか, いただけますか, おねがい, おねがいします,
         ありがとう"""
     ),
+    saving=re.compile(f".{{3,}}?(?P<verb>{_SAVE})し?(?:て|といて)(?:おいて)?(?:ください)?。?$"),
+    dropping=re.compile(
+        f".{{3,}}(?:(?:{_SAVE})[しさ]?ないで|(?:削除し|消去し|破棄し|消し|捨て|忘れ)て)(?:ください)?。?$"
+    ),
+    what_is_kept=re.compile("設定|好み|内容|候補|希望|選択|情報|プロフィール|アカウント|次回|今後"),
+    refusing=re.compile(f"(?:(?:それ|これ|今の)[はを]?)?(?:{_SAVE})[しさ]?ないで(?:ください)?。?$"),
+    negation=re.compile("ない|なく|ません|ずに|なし|無し|以外|やめ|いいえ|いや|消|削除|忘れ"),
 )
 
 _ME = "(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち|わし)"

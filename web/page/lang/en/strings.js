@@ -1,6 +1,7 @@
 const list = (items) => new Intl.ListFormat("en").format(items);
 
 const number = (count) => count.toLocaleString("en");
+const span = (count, unit) => count.toLocaleString("en", { style: "unit", unit, unitDisplay: "long" });
 
 export default {
   languageName: "English",
@@ -198,19 +199,19 @@ export default {
   extractorRoute: ({ model, host }) => `The text of what you say goes to ${host} (${model}).`,
   geminiTerms: "On Gemini’s free tier, Google may use what is sent to improve its products, and people may read it.",
   scope: "What can be saved",
-  canKeep: "Your name, facts about you, plans, topics you like, subjects to avoid, and how and when you want to talk. Only what you approve, or type in yourself.",
+  canKeep: (kinds) => `${kinds.join(" · ")}. Only what you approve, or type in yourself.`,
   neverKept: "Contact details, addresses, health, politics, religion, finances, passwords, sexuality, ethnic origin and criminal records are refused, even if you ask.",
   retention: "What is kept, and for how long",
   talkData: "Audio, transcripts, replies",
   talkKept: "In RAM for the conversation; never on disk or in a log, unless you ask for an output file.",
   candidateData: "A suggestion and your quoted words",
-  candidateKept: "Until you decline it or it expires, after 10 minutes; then erased, leaving identifiers and status.",
+  candidateKept: (minutes) => `Until you decline it or it expires, after ${span(minutes, "minute")}; then erased, leaving identifiers and status.`,
   preferenceData: "A saved item and your quoted words",
   preferenceKept: "Until it is forgotten, edited or replaced; then erased.",
   planData: "A saved plan",
-  planKept: "The same, but no longer than a week after its day.",
+  planKept: (days) => `The same, but no longer than ${span(days, "day")} after its day.`,
   eventData: "Events: identifiers, keys, reasons and times, none of your words",
-  eventKept: "30 days.",
+  eventKept: (days) => `${span(days, "day")}.`,
   carePrivacy: "Your browser’s time zone is used to tell the time and a plan’s date, and to choose helpline numbers if you seem to be in danger. Nothing about such a moment is stored.",
   erased: "Erased means gone from the bytes of the database and its write-ahead log. Captions stay on this page until the next call or a reload.",
 

@@ -9,8 +9,6 @@ import { kindOf, memory, status } from "../server.js";
 import { report } from "../troubles.js";
 import { editors, openEditor } from "./editor.js";
 
-const LIFETIME_S = 600;
-
 const list = $("#pending");
 const key = (candidate) => candidate.candidate_id;
 const held = (card) => editors.value.has(card);
@@ -19,7 +17,8 @@ function create(candidate) {
   const { candidate_id } = candidate;
   const card = build("card");
   // A fact or a plan asks nothing until it is read out, as one that the user asked for soon is.
-  card.classList.toggle("overheard", kindOf(candidate.key).is_clause);
+  card.classList.toggle("overheard", Boolean(kindOf(candidate.key)?.is_clause));
+  $(".correct", card).hidden = !kindOf(candidate.key);
   $("h3", card).id = `candidate-${candidate_id}`;
   for (const button of card.querySelectorAll("button")) {
     button.setAttribute("aria-describedby", $("h3", card).id);
@@ -42,7 +41,7 @@ function update(card, { description, evidence, displaces, seconds_left }) {
   const elapsed = (Date.now() - memory.value.receivedAt) / 1000;
   const left = Math.max(0, Math.floor(seconds_left - elapsed));
   const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-  card.style.setProperty("--left", left / LIFETIME_S);
+  card.style.setProperty("--left", Math.min(1, left / (status.value.lifetimes.expiry_minutes * 60)));
   fill(card, {
     ".ask": card.matches(".overheard") ? strings().overheard : strings().ask,
     ".description": description,

@@ -27,6 +27,7 @@ class Editor {
   #host;
   #opener;
   #item; // as it was when the editor opened; null for a new one
+  #known; // the kind, as it was last told of
   #refusal = null;
   #saving = false;
 
@@ -47,7 +48,8 @@ class Editor {
   }
 
   get #kind() {
-    return kindOf(this.#item?.key ?? this.#kinds.value);
+    // A server that comes back may have another policy. It then says why it refuses.
+    return (this.#known = kindOf(this.#item?.key ?? this.#kinds.value) ?? this.#known);
   }
 
   get #field() {
@@ -108,13 +110,13 @@ class Editor {
 
   /** Words the fields for the kind, in the page's language. */
   #label() {
-    offer(this.#kinds, status.value.kinds.map(({ key }) => [key, kindName(key)]));
-    const { key, choices, is_clause, is_dated, only_one } = this.#kind;
+    offer(this.#kinds, status.value.kinds.map((kind) => [kind.key, kindName(kind)]));
+    const { choices, is_clause, is_dated, only_one } = this.#kind;
     offer(this.#choices, choices.map(({ value, description }) => [value, description]));
     this.#kinds.parentElement.hidden = Boolean(this.#item);
     for (const field of [this.#choices, this.#words]) {
       field.parentElement.hidden = field !== this.#field;
-      $("span", field.parentElement).textContent = this.#item ? kindName(key) : strings().whatToKeep;
+      $("span", field.parentElement).textContent = this.#item ? kindName(this.#kind) : strings().whatToKeep;
     }
     this.#words.rows = is_clause ? 2 : 1;
     const hint = is_dated ? "dated" : is_clause ? "clause" : only_one ? "single" : "phrase";

@@ -38,8 +38,9 @@ export function find(saved) {
 
 export function drawFinder(saved) {
   const option = (key, name, items) => [key, strings().counted(name, items.length)];
-  const ofKind = ({ key }) => option(key, kindName(key), saved.filter((item) => item.key === key));
-  offer(kinds, [option("", strings().allKinds, saved), ...(status.value?.kinds ?? []).map(ofKind)]);
+  const ofKind = ([key, name]) => option(key, name, saved.filter((item) => item.key === key));
+  const names = new Map([...(status.value?.kinds ?? []), ...saved].map((each) => [each.key, kindName(each)]));
+  offer(kinds, [option("", strings().allKinds, saved), ...[...names].map(ofKind)]);
   $("#finder").hidden = saved.length === 0;
 }
 

@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { watch } from "../cell.js";
 import { $, announce, build, fill, onSingleClick, reconcile } from "../dom.js";
 import { kindName, language, strings } from "../language.js";
-import { memory, status } from "../server.js";
+import { kindOf, memory, status } from "../server.js";
 import { report } from "../troubles.js";
 import { editors, openEditor } from "./editor.js";
 import { drawFinder, find, showAll, sought } from "./finder.js";
@@ -45,12 +45,13 @@ function create({ id }) {
 
 function drawRows(items) {
   const dates = new Intl.DateTimeFormat(language.value, { dateStyle: "medium", timeStyle: "short" });
-  const update = (row, { key, value, description, evidence, accepted_at }) => {
+  const update = (row, { key, label, value, description, evidence, accepted_at }) => {
+    $(".edit", row).hidden = !kindOf(key);
     $("time", row).dateTime = accepted_at;
     fill(row, {
       ".description": description,
       ".evidence": evidence === value && description.includes(value) ? "" : evidence,
-      ".kind": kindName(key),
+      ".kind": kindName({ key, label }),
       time: strings().savedAt(dates.format(new Date(accepted_at))),
     });
   };
@@ -84,7 +85,7 @@ $("#more").addEventListener("click", () => {
   const last = list.lastElementChild;
   limit += BATCH;
   draw();
-  $(".edit", last.nextElementSibling ?? last).focus(); // where reading goes on
+  $("button:not([hidden])", last.nextElementSibling ?? last).focus(); // where reading goes on
 });
 
 $("#show-all").addEventListener("click", showAll);

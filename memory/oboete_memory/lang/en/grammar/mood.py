@@ -1,6 +1,6 @@
 """Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
 
-from oboete_memory.kinds import AVOIDED, KINDS, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, PLAN, TOPIC
 from oboete_memory.lang.en.grammar.words import LEXICON
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.lexicon import Span
@@ -19,7 +19,7 @@ def is_sincere(clause: Clause, predicate: Span) -> bool:
 
 
 def is_meant(clause: Clause, key: str, at: Span) -> bool:
-    if KINDS[key].is_clause:
+    if BUILT_IN[key].is_clause:
         value, is_plan = clause.text[slice(*at)], key == PLAN.key
         is_void = (
             LEXICON["no_plan"].search(clause.text) if is_plan else LEXICON["no_fact"].match(value)

@@ -1,6 +1,6 @@
 """Makes an English value whole, parts a list, and judges whether each can stand alone."""
 
-from oboete_memory.kinds import KINDS, NAME, TOPIC
+from oboete_memory.kinds import BUILT_IN, NAME, TOPIC
 from oboete_memory.lang.en.grammar.words import CLOSED, LEXICON, tagged
 from oboete_memory.lang.grammar import Clause, Word
 from oboete_memory.lang.lexicon import Span
@@ -9,7 +9,7 @@ _MOST_WORDS, _LONGEST_NAME = 7, 4
 
 
 def values(clause: Clause, key: str, at: Span) -> list[Span]:
-    if KINDS[key].is_clause:
+    if BUILT_IN[key].is_clause:
         return _whole_clause(clause, at)
     words = _whole_phrase(tagged(clause), at)
     if key == NAME.key:

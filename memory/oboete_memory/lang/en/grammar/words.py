@@ -35,6 +35,18 @@ def tagged(clause: Clause) -> list[Word]:
     return [Word(word[0], tag(word), *word.span()) for word in _WORD.finditer(clause.text)]
 
 
+def loosely(text: str) -> str:
+    """Also as a plural, contracted, or with an adverb after "I" or "is"."""
+    adverb = r"(?:\W+(?:always|usually|normally|generally|really|definitely|just|still))?"
+    forms = {
+        "i": f"i{adverb}",
+        "is": f"(?:is|are|(?<=')s){adverb}",
+        **dict.fromkeys(("favorite", "favourite"), "favou?rite"),
+    }
+    words = (forms.get(word) or f"{word}(?:e?s)?" for word in re.findall(r"[^\W_]+", text))
+    return r"\b{}\b".format(r"\W*".join(words))
+
+
 def strangers(clause: Clause) -> list[Span] | None:
     known = LEXICON.find_any(_VOCABULARY, clause.text)
     words = [

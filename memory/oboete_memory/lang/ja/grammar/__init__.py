@@ -11,4 +11,5 @@ GRAMMAR = Grammar(
     words=words.tagged,
     values=values.values,
     strangers=words.strangers,
+    loosely=words.loosely,
 )

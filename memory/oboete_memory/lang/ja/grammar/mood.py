@@ -1,6 +1,6 @@
 """Whether a Japanese predicate is meant. Its ending says most of that, its subject the rest."""
 
-from oboete_memory.kinds import AVOIDED, KINDS, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, PLAN, TOPIC
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.ja.grammar.words import LEXICON, is_name, is_person, split_words
 from oboete_memory.lang.ja.morphology import Token
@@ -19,7 +19,7 @@ def is_meant(clause: Clause, key: str, at: Span) -> bool:
         likes = stance and LEXICON["likes"].match(stance[0])
         if stance and not (likes and key == AVOIDED.key):  # That is 好きじゃない.
             return bool(likes or key == AVOIDED.key) and is_sincere(clause, Span(*stance.span()))
-    elif KINDS[key].is_clause:  # It may hold its own もし.
+    elif BUILT_IN[key].is_clause:  # It may hold its own もし.
         at = Span(at.end, at.end)
     return _is_stated(clause, at) and not (
         key == PLAN.key and LEXICON["no_plan"].search(clause.text)

@@ -1,5 +1,6 @@
 """Japanese words, and which of them belong in a wish about talking."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,6 +49,28 @@ def is_person(word: Token) -> bool:
 
 def is_name(word: Token) -> bool:
     return word.pos[2] == "人名"
+
+
+def loosely(text: str) -> str:
+    """Without the last word's ending, which is left for the mood to judge: 頼む, 頼んでいた."""
+    words = list(filter(is_spoken, tokens(text)))
+    while len(words) > 1 and _is_an_ending(words[-1]):
+        words.pop()
+    adverb = r"(?:[、\s]*(?:いつも|だいたい|大体|基本的に|基本|やっぱり|絶対|断然))?"
+    parts = [re.escape(word.surface) + adverb * (word.surface == "は") for word in words]
+    if words and words[-1].pos[0] == "動詞":
+        stem = re.escape(words[-1].lemma[:-1])
+        parts[-1] = (
+            "(?:する|し)"
+            if words[-1].normalised == "為る"
+            else f"{stem}(?:(?!ま[すしせ]|ない|[てた])[ぁ-ん])?"
+        )
+    return r"[、\s]*".join(parts) or re.escape(text)
+
+
+def _is_an_ending(word: Token) -> bool:
+    is_progressive = word.pos[1] == "接続助詞" or word.normalised == "居る"
+    return is_progressive or word.lemma in ("です", "ます", "だ", "てる", "でる")
 
 
 def strangers(clause: Clause) -> list[Span] | None:

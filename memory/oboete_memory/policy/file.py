@@ -1,0 +1,87 @@
+"""Reading a policy from TOML. Its tables are the classes in this package, key for field."""
+
+import json
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from oboete_memory.policy import Budget, OwnKind, Phrases, Policy, Retention, Words
+from oboete_memory.policy.errors import PolicyError, closest
+
+MAX_BYTES = 2**18
+
+_TABLES = {
+    "": Policy,
+    "kinds.KEY": OwnKind,
+    "kinds.KEY.wording.LANG": Words,
+    "phrases.LANG": Phrases,
+    "retention": Retention,
+    "budget": Budget,
+}
+_KEYS = {table: [each.name for each in fields(shape)] for table, shape in _TABLES.items()}
+_EXPECTED = {
+    "string_type": "text in quotes",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "list_type": "a list in [brackets]",
+    "dict_type": "a table",
+    "dataclass_type": "a table",
+}
+
+
+def read_policy(path: Path) -> Policy:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise PolicyError(str(path), f"it is larger than {MAX_BYTES // 2**10} kB.")
+        tables = tomllib.loads(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise PolicyError(str(path), f"it can't be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise PolicyError(str(path), "it is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise PolicyError(str(path), f"it is not valid TOML: {error}.") from None
+    try:
+        # Only from JSON does strict mode take a table for a dataclass.
+        text = json.dumps(tables, default=lambda date: None)
+        return TypeAdapter(Policy).validate_json(text, strict=True, extra="forbid")
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the spelling is the cause.
+        first = min(error.errors(), key=lambda each: each["type"] == "missing")
+        raise PolicyError(str(path), _explained(first)) from None
+    except PolicyError as error:
+        raise PolicyError(str(path), str(error)) from None
+
+
+def _explained(error: ErrorDetails) -> str:
+    place = [part for part in error["loc"] if isinstance(part, str)]
+    if error["type"] == "missing":
+        problem = "it is missing."
+    elif error["type"] == "unexpected_keyword_argument":
+        problem = f"there is no such key. {_hint(place)}"
+    else:
+        subject = "each entry" if len(place) < len(error["loc"]) else "it"
+        expected = _EXPECTED.get(error["type"])
+        problem = f"{subject} must be {expected}." if expected else f"{error['msg']}."
+    return f"{'.'.join(place)}: {problem}"
+
+
+def _hint(place: list[str]) -> str:
+    *path, key = place
+    here = next(
+        table
+        for table in _TABLES
+        if table.split(".")[::2] == (path[::2] or [""]) and table.count(".") + 1 >= len(path)
+    )
+    if home := next((table for table, keys in _KEYS.items() if key in keys), None):
+        return f"It belongs under [{home}]."
+    if key in _KEYS[""]:
+        return "It belongs at the top of the file, before any [table]."
+    if meant := closest(key, _KEYS[here]):
+        return f"Did you mean {meant!r}?"
+    return f"The keys here are {', '.join(_KEYS[here])}."
