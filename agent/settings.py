@@ -9,10 +9,11 @@ from pydantic import Field, PlainValidator, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from agent.choices import AnyCase, Region
-from agent.paths import memory_file
+from agent.paths import memory_location
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.models.folder import models_folder
 from oboete_memory.policy import DEFAULT, Policy
+from oboete_memory.store.location import Location, locate
 
 
 def system_language() -> Lang:
@@ -31,7 +32,9 @@ class Settings(BaseSettings):
     )
 
     lang: AnyCase[Lang] = Field(default_factory=system_language)
-    db: Path = Field(default_factory=memory_file)
+    db: Annotated[Location, NoDecode, PlainValidator(locate)] = Field(
+        default_factory=memory_location
+    )
     policy: Annotated[Policy, NoDecode, PlainValidator(_policy)] = DEFAULT
     persona: Path | None = None
     region: Region | None = None

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from datetime import datetime
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -65,7 +66,8 @@ async def checkup(settings: Settings, progress: Progress) -> AsyncIterator[Findi
 async def _memory(settings: Settings) -> Finding:
     try:
         async with SqlStore.open(settings.db, create=False):
-            state = "is sound" if settings.db.exists() else "will be made at the first call"
+            missing = isinstance(settings.db, Path) and not settings.db.exists()
+            state = "will be made at the first call" if missing else "is sound"
     except StoreError as error:
         return Finding(check="memory", ok=False, detail=str(error))
     return Finding(check="memory", ok=True, detail=f"{settings.db} {state}")

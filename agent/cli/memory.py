@@ -14,13 +14,14 @@ from agent.cli import options
 from agent.cli.options import DbOption, JsonOption, PolicyOption, fail, printable, settings_from
 from agent.cli.running import sentence_model
 from agent.cli.store import blocking, finish_erasing, open_store
-from agent.paths import memory_file
+from agent.paths import memory_location
 from oboete_memory.export import Format, as_record, export
 from oboete_memory.kinds import BUILT_IN
 from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import OWNER, Preference, Proposal
 from oboete_memory.reasons import explained
-from oboete_memory.store import Approved, Saved, Unkeepable, utc_now
+from oboete_memory.store import Approved, Saved, StoreError, Unkeepable, utc_now
+from oboete_memory.store.location import MALFORMED_URL, Url, locate
 from oboete_memory.text import folded
 
 app = typer.Typer(help="Inspect and edit the memory file.", no_args_is_help=True)
@@ -212,12 +213,40 @@ async def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Copy the memory file, with every user's preferences. It is safe while Oboete runs."""
-    if not (source := db or memory_file()).exists():
+    if isinstance(source := memory_location(db), Path) and not source.exists():
         fail(f"there is no memory file at {source}.")
-    async with open_store(source, policy=policy) as store:
+    async with open_store(db, policy=policy) as store:
         await store.backup(file)
     location = str(file.absolute())
     typer.echo(json.dumps({"path": location}) if as_json else f"Backed up to {location}.")
+
+
+@app.command(epilog="Example: oboete memory move memory.sqlite3 --db postgresql://oboete@db/oboete")
+@blocking
+async def move(
+    file: Annotated[str, typer.Argument(help="The memory file. Stop whatever is using it first.")],
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Put a whole memory file into an empty PostgreSQL database. Links and sessions still work."""
+    from oboete_memory.store.postgres.move import move as move_file
+
+    source, target = locate(file), memory_location(db)
+    if not (isinstance(source, Path) and isinstance(target, Url)):
+        fail("name the memory file, and with --db a postgresql:// URL.", status=2)
+    try:
+        counts = await move_file(source, target)
+    except StoreError as error:
+        fail(error)
+    if as_json:
+        _print_lines([{"moved": counts is not None, **(counts or {})}])
+        return
+    if counts is None:
+        typer.echo(f"{source} has been moved to {target} already. Nothing was changed.")
+    else:
+        rows = ", ".join(f"{table}: {count}" for table, count in counts.items())
+        typer.echo(f"Moved to {target}, and checked ({rows}).")
+    typer.echo(f"Delete {source} once you are satisfied: forgetting no longer reaches it.")
 
 
 @app.command()
@@ -248,8 +277,11 @@ async def events(
 
 @app.command()
 def path(db: DbOption = None, as_json: JsonOption = False) -> None:
-    """Print where the memory file is, or would be."""
-    location = str((db or memory_file()).absolute())
+    """Print where the memory file is, or would be. A URL is printed without its password."""
+    place = memory_location(db)
+    if isinstance(place, Url) and not place.is_postgresql:
+        fail(MALFORMED_URL)
+    location = str(place.absolute() if isinstance(place, Path) else place)
     typer.echo(json.dumps({"path": location}) if as_json else location)
 
 

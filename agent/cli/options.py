@@ -26,7 +26,9 @@ def _policy(given: Policy | str) -> Policy:
         fail(error)
 
 
-DbOption = Annotated[Path | None, typer.Option("--db", help="The memory file.")]
+DbOption = Annotated[
+    str | None, typer.Option("--db", help="The memory file, or a postgresql:// URL.")
+]
 PolicyOption = Annotated[
     Policy,
     typer.Option(

@@ -27,7 +27,10 @@ def run(
         Path | None,
         typer.Option(envvar="OBOETE_OUT", help="Record a WAV file: you left, Oboete right."),
     ] = None,
-    db: Annotated[Path | None, typer.Option(help="By default, a throwaway memory file.")] = None,
+    db: Annotated[
+        str | None,
+        typer.Option(help="A memory file, or a postgresql:// URL. By default, a throwaway file."),
+    ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Speak recordings or scenarios to Oboete, in one call, and show what happens."""

@@ -1,19 +1,18 @@
-"""What the commands that work on the memory file have in common."""
+"""What the commands that work on memory have in common."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from functools import wraps
-from pathlib import Path
 from typing import ParamSpec
 
 from agent.cli.options import fail
-from agent.paths import memory_file
+from agent.paths import memory_location
 from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import Store, StoreError, UserError
 from oboete_memory.store.accounts import names_like
-from oboete_memory.store.sqlite.connection import LOCK_WAIT
+from oboete_memory.store.database import LOCK_WAIT
 from oboete_memory.store.transactions import SqlStore
 
 P = ParamSpec("P")
@@ -31,14 +30,14 @@ def blocking(command: Callable[P, Coroutine[None, None, None]]) -> Callable[P, N
 
 @asynccontextmanager
 async def open_store(
-    db: Path | None, user: str = OWNER, policy: Policy = DEFAULT, *, create: bool = False
+    db: str | None, user: str = OWNER, policy: Policy = DEFAULT, *, create: bool = False
 ) -> AsyncIterator[Store]:
-    """Ends the command with a message if the file is unusable, or the user unknown."""
+    """Ends the command with a message if the store is unusable, or the user unknown."""
     try:
-        async with SqlStore.open(db or memory_file(), create=create, policy=policy) as store:
-            known = {OWNER, *(each.user_id for each in await store.users())}
-            if user not in known and not create:
-                hints = (f"Did you mean {name!r}?" for name in names_like(user, known))
+        async with SqlStore.open(memory_location(db), create=create, policy=policy) as store:
+            alike = names_like(user, await store.users(like=user))
+            if user not in alike and not create:
+                hints = (f"Did you mean {name!r}?" for name in alike)
                 fail(f"there is no user {user!r}. {next(hints, 'See `oboete user list`.')}")
             yield store
     except UserError as error:

@@ -33,7 +33,8 @@ async def add(
     if not is_origin(page):
         fail("--public-url must be like https://oboete.example, with no path.", status=2)
     async with open_store(db, create=True) as store:
-        replaced = any(user.user_id == name and user.can_sign_in for user in await store.users())
+        alike = await store.users(like=name)
+        replaced = any(user.user_id == name and user.can_sign_in for user in alike)
         token = await store.add_user(name)
     link = sign_in_link(page, token)
     if as_json:

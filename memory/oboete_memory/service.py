@@ -6,14 +6,14 @@ It outlives every call: its failures cannot cancel a call, nor a hang-up cancel 
 import asyncio
 import logging
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
 from datetime import tzinfo
 from os import PathLike
 from typing import Any, Self, TypeVar
 
-from oboete_memory.changes import Change, Subscriber, Subscribers, deliver
+from oboete_memory.changes import Change, Subscriber, Subscribers
 from oboete_memory.extract.checks import judge
 from oboete_memory.extract.extractor import ExtractionError, PreferenceExtractor
 from oboete_memory.extract.rules.extractor import RuleExtractor
@@ -39,6 +39,7 @@ from oboete_memory.store import (
 from oboete_memory.store.location import Url
 from oboete_memory.store.transactions import SqlStore
 from oboete_memory.typed import checked
+from oboete_memory.user_locks import UserLocks
 from oboete_memory.warm_up import warm_up
 
 __all__ = ["Change", "Memory", "Outcome", "Saved", "Snapshot", "StoreError", "Unkeepable"]
@@ -47,7 +48,7 @@ log = logging.getLogger(__name__)
 
 EXTRACTION_DEADLINE = 60.0  # seconds; an extraction may have to give way to several replies
 MAX_EXTRACTIONS = 8  # in flight for one user
-POLL_INTERVAL = 0.2  # how soon expiry, and the writes of other processes, are noticed
+POLL_INTERVAL = 0.2  # how soon expiry, a lost connection, or another writer of a file is noticed
 SCRUB_PATIENCE = 0.2  # how long a write waits for a reader; after that, every poll tries again
 
 T = TypeVar("T")
@@ -74,13 +75,11 @@ class Memory:
         self._store = store
         self._extractor = extractor
         self._deadline = deadline
-        self._subscribers = Subscribers()
-        self._observers: list[Callable[[StoredEvent], None]] = []
-        self._writing = asyncio.Lock()  # subscribers hear of one write before the next begins
+        self._locks = UserLocks()  # A user's subscribers hear of one write before the next begins.
+        self._subscribers = Subscribers(store, self._locks)
         self._writes: set[asyncio.Task[Any]] = set()
-        self._extractions: dict[asyncio.Task[Outcome], str] = {}  # to their users, oldest first
-        self._untold: dict[str, list[StoredEvent]] = {}  # kept until their subscribers have heard
-        self._by_button: dict[str, Saved] = {}
+        self._extractions: set[asyncio.Task[Outcome]] = set()
+        self._in_flight: dict[str, set[asyncio.Task[Outcome]]] = {}  # the same, by user
 
     @classmethod
     @asynccontextmanager
@@ -98,6 +97,7 @@ class Memory:
         async with SqlStore.open(db, clock=clock, policy=policy) as store:
             memory = cls(store, extractor or RuleExtractor(), clock, deadline, policy)
             memory.embedder = embedder
+            await store.listen(memory._subscribers)
             polling = asyncio.create_task(memory._poll())
             try:
                 yield memory
@@ -109,15 +109,19 @@ class Memory:
         await warm_up(lang, by_meaning=bool(self.embedder))
 
     async def snapshot(self, user: str) -> Snapshot:
-        return await self._store.snapshot(user)
+        async with self._locks.holding(user):  # or it could arrive after newer news
+            return await self._store.snapshot(user)
 
     def subscribe(self, user: str, subscriber: Subscriber) -> Callable[[], None]:
-        """Hear of each change, from any process. A write returns after its subscribers ran."""
+        """Hear of each change, from any process, also to the user's links and sessions.
+
+        A write returns after its subscribers ran.
+        """
         return self._subscribers.add(user, subscriber)
 
     def tap_events(self, observer: Callable[[StoredEvent], None]) -> None:
-        """Hear of every user's events, without their words: for metrics and logs."""
-        self._observers.append(observer)
+        """Hear of the events that this process writes, without words: for metrics and logs."""
+        self._subscribers.observers.append(observer)
 
     def reading(self, text: str, lang: Lang, zone: tzinfo | None = None) -> Reading:
         """With no zone, the user is taken to be in this machine's."""
@@ -137,11 +141,19 @@ class Memory:
     ) -> asyncio.Task[Outcome]:
         """Start extraction. `refused` holds fingerprints, and may grow until extraction ends."""
         request = Request(user, request_id or uuid.uuid4().hex, turn_id)
-        ahead = [task for task, owner in self._extractions.items() if owner == user]
         turn = said if isinstance(said, Reading) else self.reading(said, lang)
-        task = asyncio.create_task(self._extract(request, turn, refused, ahead, provided))
-        self._extractions[task] = user
-        task.add_done_callback(self._extractions.pop)
+        in_flight = self._in_flight.setdefault(user, set())
+
+        def landed(task: asyncio.Task[Outcome]) -> None:
+            self._extractions.remove(task)
+            in_flight.remove(task)
+            if not in_flight:
+                del self._in_flight[user]
+
+        task = asyncio.create_task(self._extract(request, turn, refused, [*in_flight], provided))
+        self._extractions.add(task)
+        in_flight.add(task)
+        task.add_done_callback(landed)
         return task
 
     async def accept(self, user: str, candidate_id: str, *, by_words: bool = False) -> Saved | None:
@@ -150,7 +162,7 @@ class Memory:
         async def save() -> Saved | None:
             saved = await self._store.accept(user, candidate_id)
             if saved and not by_words:
-                self._by_button[user] = saved
+                self._subscribers.note_button(user, saved)
             return saved
 
         return await self._write(user, save)
@@ -165,8 +177,9 @@ class Memory:
         proposal = await self._check(key, value, lang, zone)
 
         async def save() -> Saved:
-            self._by_button[user] = await self._store.add(user, proposal)
-            return self._by_button[user]
+            saved = await self._store.add(user, proposal)
+            self._subscribers.note_button(user, saved)
+            return saved
 
         return await self._write(user, save)
 
@@ -214,7 +227,8 @@ class Memory:
 
     async def refresh(self) -> None:
         """Expire what is overdue, and tell subscribers what other processes have done."""
-        await self._write(None, self._store.sweep, patience=0)
+        await self._see_through(self._upkeep())
+        await self._subscribers.told()
 
     async def _check(
         self,
@@ -236,7 +250,9 @@ class Memory:
     ) -> Outcome:
         try:
             # The first step, so that any forgetting asked for after `propose` queues behind it.
-            if (forgettings := await self._store.begin_extraction(request.user_id)) is None:
+            async with self._locks.holding(request.user_id):
+                forgettings = await self._store.begin_extraction(request.user_id)
+            if forgettings is None:
                 return Outcome()
             if provided and not await provided():
                 return Outcome()
@@ -266,63 +282,53 @@ class Memory:
             case _:  # its message could hold the user's words
                 log.error("Extraction %s failed with %s", request.request_id, type(error).__name__)
                 reason = "error"
-        try:
-            await self._write(request.user_id, self._store.record_failure, request, reason)
-        except StoreError:  # it cannot be stored, but the user can still be told
-            event = StoredEvent("extraction_failed", self.now(), **asdict(request), reason=reason)
-            self._take_note(event)
+        user, reachable = request.user_id, reason not in ("store_away", "store_uncertain")
+        if reachable:  # or the turn would wait out one deadline after another
             with suppress(StoreError):
-                await self._write(None, self._tell_subscribers)
+                await self._write(user, self._store.record_failure, request, reason)
+                return
+        # It cannot be stored, but the user can still be told.
+        event = StoredEvent("extraction_failed", self.now(), **asdict(request), reason=reason)
+        self._subscribers.note_unstored(event)
+        if reachable:
+            with suppress(StoreError):
+                async with self._locks.holding(user):
+                    await self._subscribers.tell(user)
 
     async def _write(
-        self,
-        user: str | None,
-        operation: Callable[..., Awaitable[T]],
-        *arguments: object,
-        patience: float = SCRUB_PATIENCE,
+        self, user: str, operation: Callable[..., Awaitable[T]], *arguments: object
     ) -> T:
-        """Commit, scrub, then tell subscribers: all three, even if the caller is cancelled."""
+        """Commit, scrub, then tell subscribers."""
 
         async def steps() -> T:
-            async with self._writing:
+            async with self._locks.holding(user):
                 result = await operation(*arguments)
-                if user:
-                    self._untold.setdefault(user, [])
                 with suppress(StoreError):  # the commit stands, and the next poll catches up
-                    await self._store.scrub(patience)
-                    await self._announce()
+                    await self._store.scrub(SCRUB_PATIENCE)
+                    await self._subscribers.tell(user)
                 return result
 
-        task = asyncio.create_task(steps())
+        return await self._see_through(steps())
+
+    async def _see_through(self, work: Coroutine[None, None, T]) -> T:
+        """To its end, even if the caller is cancelled."""
+        task = asyncio.create_task(work)
         self._writes.add(task)
         task.add_done_callback(self._writes.discard)
         return await asyncio.shield(task)
 
-    async def _announce(self) -> None:
-        news = await self._store.news()
-        for user in self._subscribers.users if news.unlogged else ():
-            self._untold.setdefault(user, [])
-        for event in news.events:
-            self._take_note(event)
-        await self._tell_subscribers()
-
-    def _take_note(self, event: StoredEvent) -> None:
-        self._untold.setdefault(event.user_id, []).append(event)
-        for observer in self._observers:
-            deliver(observer, event)
-
-    async def _tell_subscribers(self) -> None:
-        for user in list(self._untold):
-            snapshot = await self.snapshot(user) if user in self._subscribers.users else Snapshot()
-            events, by_button = self._untold.pop(user), self._by_button.pop(user, None)
-            self._subscribers.tell(user, snapshot, events, by_button)
+    async def _upkeep(self) -> None:
+        await self._store.listen(self._subscribers)
+        self._subscribers.try_again()
+        await self._store.sweep()
+        await self._store.scrub(patience=0)
 
     async def _poll(self) -> None:
         trouble = None
         while True:
             await asyncio.sleep(POLL_INTERVAL)
             try:
-                await self.refresh()
+                await self._see_through(self._upkeep())
                 trouble = None
             except Exception as error:  # expiry must go on, and the log must not flood
                 problem = str(error) if isinstance(error, StoreError) else type(error).__name__
@@ -335,3 +341,4 @@ class Memory:
         for task in abandoned:
             task.cancel()
         await asyncio.wait([*abandoned, *self._writes])
+        await self._subscribers.close()

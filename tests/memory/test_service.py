@@ -1,15 +1,16 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from oboete_memory.extract.extractor import Extraction, ExtractionError, Item
 from oboete_memory.preferences import OWNER
 from oboete_memory.service import MAX_EXTRACTIONS, Memory, Outcome, StoreError
+from oboete_memory.store import Discarded
 from oboete_memory.store.admission import fingerprint
 from oboete_memory.store.transactions import SqlStore
-from tests.support.stores import Clock, on_disk, save
+from tests.support.stores import Clock, admit, execute, kept, save, sqlite_only
 
 
 class LastWord:
@@ -36,25 +37,20 @@ class LastWord:
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "memory.sqlite3"
-
-
-@pytest.fixture
 def extractor():
     return LastWord()
 
 
 @pytest.fixture
-async def memory(path, extractor):
-    async with Memory.open(path, extractor, clock=Clock()) as memory:
+async def memory(db, extractor):
+    async with Memory.open(db, extractor, clock=Clock()) as memory:
         yield memory
 
 
 @pytest.fixture
-async def elsewhere(memory, path):
-    """The same file, as the command line has it."""
-    async with SqlStore.open(path) as store:
+async def elsewhere(memory, db):
+    """The same database, as the command line has it."""
+    async with SqlStore.open(db) as store:
         yield store
 
 
@@ -69,10 +65,10 @@ def say(memory, text, **options):
     return memory.propose(OWNER, "turn", text, "en", **options)
 
 
-async def next_change(memory):
+def next_change(memory):
     changes = asyncio.Queue()
     memory.subscribe(OWNER, changes.put_nowait)
-    return await asyncio.wait_for(changes.get(), 10)
+    return asyncio.wait_for(changes.get(), 10)
 
 
 async def test_one_request_traces_a_candidate_to_its_outcome(memory, events):
@@ -85,11 +81,11 @@ async def test_one_request_traces_a_candidate_to_its_outcome(memory, events):
     ]
 
 
-async def test_a_sensitive_transcript_reaches_no_extractor(memory, extractor, events, path):
+async def test_a_sensitive_transcript_reaches_no_extractor(memory, extractor, events, db):
     assert await say(memory, "Since my diabetes I love jazz") == Outcome()
     assert [(e.event, e.reason) for e in events] == [("candidate_discarded", "sensitive")]
     assert extractor.heard == []
-    assert b"diabetes" not in on_disk(path)
+    assert b"diabetes" not in kept(db)
 
 
 @pytest.mark.parametrize(
@@ -103,19 +99,20 @@ async def test_any_failure_becomes_an_event(memory, extractor, events, caplog, e
     assert "zebrafinch" not in caplog.text
 
 
-async def test_extraction_has_a_deadline(path, extractor):
+async def test_extraction_has_a_deadline(db, extractor):
     extractor.hold("I love jazz")
-    async with Memory.open(str(path), extractor, deadline=0.01) as memory:
+    async with Memory.open(str(db), extractor, deadline=0.01) as memory:
         seen = []
         memory.tap_events(seen.append)
         await say(memory, "I love jazz")
     assert [(e.event, e.reason) for e in seen] == [("extraction_failed", "timeout")]
 
 
-async def test_a_locked_file_still_reports_the_failure(memory, events, path):
+@sqlite_only
+async def test_a_locked_file_still_reports_the_failure(memory, events, db):
     await memory.set_paused(OWNER, False)
-    await memory._store._file.run("PRAGMA busy_timeout = 0")
-    with closing(sqlite3.connect(path)) as other:
+    await memory._store._db.run("PRAGMA busy_timeout = 0")
+    with closing(sqlite3.connect(db)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert await say(memory, "I love jazz") == Outcome(failed=True)
     assert [(e.event, e.reason) for e in events] == [("extraction_failed", "store_locked")]
@@ -141,7 +138,7 @@ async def test_a_slow_older_turn_does_not_overrule_a_newer_one(memory, extractor
 
 @pytest.mark.parametrize("how", ["forget", "all", "pause", "remove"])
 async def test_another_process_defeats_an_extraction_in_flight(
-    memory, elsewhere, extractor, path, how
+    memory, elsewhere, extractor, db, how
 ):
     saved = await save(elsewhere, "tea")
     release = extractor.hold("I love zebrafinch")
@@ -156,7 +153,7 @@ async def test_another_process_defeats_an_extraction_in_flight(
     }[how]()
     release.set()
     assert await task == Outcome()
-    assert b"zebrafinch" not in on_disk(path)
+    assert b"zebrafinch" not in kept(db)
 
 
 async def test_forgetting_straight_after_a_turn_defeats_it_but_not_the_next(memory):
@@ -181,9 +178,9 @@ async def test_nothing_is_extracted_while_paused(memory, extractor):
     assert (await say(memory, "I love jazz")).proposed
 
 
-async def test_a_write_outlives_its_caller_and_shutdown_waits_for_it(path, extractor):
+async def test_a_write_outlives_its_caller_and_shutdown_waits_for_it(db, extractor):
     changes = []
-    async with Memory.open(path, extractor) as memory:
+    async with Memory.open(db, extractor) as memory:
         [candidate] = (await say(memory, "I love jazz")).proposed
         memory.subscribe(OWNER, changes.append)
         accepting = asyncio.create_task(memory.accept(OWNER, candidate.candidate_id))
@@ -193,24 +190,63 @@ async def test_a_write_outlives_its_caller_and_shutdown_waits_for_it(path, extra
     assert [preference.value for preference in changes[-1].snapshot.saved] == ["jazz"]
 
 
-async def test_expiry_needs_no_call(memory, path):
+async def test_expiry_needs_no_call(memory, db):
     await say(memory, "I love zebrafinch")
     memory.now.advance(minutes=10)
     change = await next_change(memory)
     assert [(e.event, e.value) for e in change.events] == [("candidate_expired", None)]
-    assert b"zebrafinch" not in on_disk(path)
+    assert b"zebrafinch" not in kept(db)
 
 
 async def test_subscribers_hear_what_another_process_forgot(memory, elsewhere):
     saved = await save(elsewhere, "jazz")
     await memory.refresh()
+    coming = next_change(memory)
     await elsewhere.forget(OWNER, saved.preference.id)
-    change = await next_change(memory)
+    change = await coming
     assert [event.event for event in change.events] == ["preference_forgotten"]
     assert (change.snapshot.saved, change.snapshot.forgettings) == ((), 1)
 
 
-@pytest.mark.parametrize("failing", ["news", "snapshot"])
+@pytest.mark.parametrize("how", ["pause", "forget_talk", "relink", "revoke", "sign_out", "remove"])
+async def test_subscribers_hear_of_what_logs_no_event(memory, elsewhere, how):
+    await elsewhere.add_user(OWNER)
+    session = await elsewhere.sign_in_owner()
+    await memory.refresh()
+    coming = next_change(memory)
+    await {
+        "pause": lambda: elsewhere.set_paused(OWNER, True),
+        "forget_talk": lambda: elsewhere.forget_talk(OWNER),
+        "relink": lambda: elsewhere.add_user(OWNER),
+        "revoke": lambda: elsewhere.revoke(OWNER),
+        "sign_out": lambda: elsewhere.sign_out(session),
+        "remove": lambda: elsewhere.remove_user(OWNER),
+    }[how]()
+    now = (await coming).snapshot
+    assert (now.paused, now.forgettings) == (how == "pause", how == "forget_talk")
+    assert now.enrolled == (how != "remove")
+
+
+async def test_a_change_reads_nobody_elses_memory(memory, monkeypatch):
+    read, news = [], memory._store.news
+    monkeypatch.setattr(memory._store, "news", lambda user, at: read.append(user) or news(user, at))
+    for user in ("first", "second", "third"):
+        memory.subscribe(user, lambda change: None)
+    await memory.set_paused("first", True)
+    await memory.propose("newcomer", "turn", "I love jazz", "en")
+    await memory.accounts.remove_user("newcomer")
+    await memory.refresh()
+    assert read == ["first"]
+
+
+async def test_one_users_flood_of_events_costs_another_none(memory, elsewhere, events):
+    await save(elsewhere, "jazz")
+    await admit(elsewhere, *[Discarded("", "sensitive")] * 101, user="guest")
+    await memory.refresh()
+    assert [each.event for each in events] == ["candidate_proposed", "candidate_accepted"]
+
+
+@pytest.mark.parametrize("failing", ["news", "listen"])
 async def test_a_passing_error_loses_no_notice_of_a_change(memory, elsewhere, monkeypatch, failing):
     async def fail(*_):
         raise StoreError("locked", "")
@@ -223,20 +259,18 @@ async def test_a_passing_error_loses_no_notice_of_a_change(memory, elsewhere, mo
         patch.setattr(memory._store, failing, fail)
         await elsewhere.set_paused(OWNER, True)
         await elsewhere.forget_all(OWNER)
-        await memory.refresh()
-    assert changes == []
+        with suppress(StoreError):
+            await memory.refresh()
+    assert failing == "listen" or changes == []
     await memory.refresh()
-    assert changes[0].snapshot.paused
-    assert changes[0].events[-1].event == "preference_forgotten"
+    assert changes[-1].snapshot.paused
+    assert [e for change in changes for e in change.events][-1].event == "preference_forgotten"
 
 
-async def test_a_long_past_that_arrives_at_once_is_not_replayed(memory, events, path):
+async def test_a_long_past_that_arrives_at_once_is_not_replayed(memory, events, db):
     await memory.set_paused(OWNER, False)
-    with closing(sqlite3.connect(path)) as db, db:
-        row = ("preference_forgotten", "2999-01-01T00:00:00+00:00", OWNER, "favorite_topic")
-        db.executemany(
-            "INSERT INTO events (event, at, user_id, key) VALUES (?, ?, ?, ?)", [row] * 999
-        )
+    row = "('preference_forgotten', '2999-01-01T00:00:00+00:00', 'owner', 'favorite_topic')"
+    execute(db, f"INSERT INTO events (event, at, user_id, key) VALUES {', '.join([row] * 999)}")
     await memory.refresh()
     assert len(events) == 100
 

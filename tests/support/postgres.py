@@ -4,6 +4,7 @@
 makes a cluster of its own, with `with Cluster() as cluster`.
 """
 
+import asyncio
 import atexit
 import itertools
 import os
@@ -13,11 +14,14 @@ import socket
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 import pytest
+
+from oboete_memory.store.transactions import SqlStore
 
 PASSWORD = "kept-out-of-messages"
 PATIENCE = 60  # seconds
@@ -108,3 +112,22 @@ def shared_cluster() -> Cluster:
     cluster = Cluster().__enter__()
     atexit.register(cluster.__exit__)
     return cluster
+
+
+def emptied_database() -> str:
+    """Quicker than a new one, for a test that leaves the schema alone. There is only one."""
+    url = _reused_database()
+    shared_cluster().sql(url, "DELETE FROM users")
+    return url
+
+
+@cache
+def _reused_database() -> str:
+    async def set_up() -> None:
+        async with SqlStore.open(url):
+            pass
+
+    url = shared_cluster().database()
+    with ThreadPoolExecutor() as thread:  # The caller may have an event loop.
+        thread.submit(asyncio.run, set_up()).result()
+    return url

@@ -1,11 +1,22 @@
-"""Shorthand for putting things into a store, and for looking at its file from outside."""
+"""Shorthand for putting things into a store, and for looking at it from outside."""
 
+import sqlite3
 import subprocess
 import uuid
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
 
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Request
+from tests.support.postgres import emptied_database, shared_cluster
+
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+TABLES = ("users", "sessions", "preference_candidates", "accepted_preferences", "events")
+
+sqlite_only = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 
 class Clock:
@@ -37,6 +48,27 @@ async def pend(store, value, key="favorite_topic", user=OWNER, evidence=None):
 
 async def save(store, value, key="favorite_topic", user=OWNER, evidence=None):
     return await store.accept(user, (await pend(store, value, key, user, evidence)).candidate_id)
+
+
+def empty(database, folder):
+    """The path or the URL of an empty one of DATABASES."""
+    return folder / "memory.sqlite3" if database == "sqlite" else emptied_database()
+
+
+def execute(db, sql):
+    """As another program would."""
+    if isinstance(db, Path):
+        with closing(sqlite3.connect(db)) as shell:
+            shell.executescript(sql)
+    else:
+        shared_cluster().sql(db, sql)
+
+
+def kept(db):
+    """All that erasing promises to reach: a file's bytes, or PostgreSQL's rows."""
+    if isinstance(db, Path):
+        return on_disk(db)
+    return "\n".join(shared_cluster().sql(db, ";".join(f"TABLE {t}" for t in TABLES))).encode()
 
 
 def on_disk(path):

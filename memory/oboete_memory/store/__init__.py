@@ -21,9 +21,10 @@ def utc_now() -> datetime:
 
 
 class StoreError(Exception):
-    """The memory file could not be used, and nothing was changed. The message names the file.
+    """The file or database could not be used. The message names it.
 
-    `reason` is one of full, locked, damaged, foreign, newer, missing and unavailable.
+    `reason` is one of full, locked, damaged, foreign, newer, missing, away and unavailable, and
+    nothing was changed. Or it is uncertain: the connection was lost in the middle of a commit.
     """
 
     def __init__(self, reason: str, message: str) -> None:
@@ -132,8 +133,22 @@ class StoredEvent:
 
 @dataclass(frozen=True)
 class News:
-    events: list[StoredEvent]  # everyone's, whichever process wrote them
-    unlogged: bool  # More may have changed than they tell, as when another process has written.
+    """One user's memory, and the events that led to it, read at one moment."""
+
+    snapshot: Snapshot
+    events: dict[int, StoredEvent]  # by id, the oldest first
+
+
+class Listener(Protocol):
+    """Hears of writes once they are committed. A topic stands for a user: see `database.topic`."""
+
+    def changed(self, topic: str, event_id: int = 0) -> None: ...
+
+    def all_changed(self, last_event_id: int) -> None:
+        """Anything may have happened unheard, as during a lost connection or a restore."""
+
+    def logged(self, event: StoredEvent) -> None:
+        """This store wrote it."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +165,8 @@ class Accounts(Protocol):
         Raises UserError for a name that differs from another user's only in case or width.
         """
 
-    async def users(self) -> list[User]: ...
+    async def users(self, like: str | None = None) -> list[User]:
+        """All, or those whose name is `like` but for case and width."""
 
     async def user_for_token(self, token: str) -> str | None: ...
 
@@ -224,14 +240,16 @@ class Store(Accounts, Protocol):
         self, user: str, *, request_id: str | None = None, turn_id: str | None = None
     ) -> list[StoredEvent]: ...
 
-    async def news(self) -> News:
-        """What has happened since the last call that succeeded."""
+    async def listen(self, listener: Listener) -> None:
+        """Tell it of every write from now on. Polling this finds what would else go unheard."""
+
+    async def news(self, user: str, after_event_id: int) -> News: ...
 
     async def sweep(self) -> None:
         """Expire overdue candidates, erase plans that are long past, and drop old events."""
 
     async def scrub(self, patience: float) -> bool:
-        """Remove erased words from the disk. False if that is still owed after so many seconds."""
+        """Remove erased words from a file. False if that is still owed after so many seconds."""
 
     async def backup(self, path: Path) -> None:
         """Write a private copy to a new file, without the words of pending candidates."""

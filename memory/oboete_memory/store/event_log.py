@@ -1,44 +1,62 @@
-"""The `events` table: the audit trail, and how one process learns what another has done."""
+"""The `events` table, which is the audit trail, and telling a listener what has been written."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 
-from oboete_memory.store import Clock, News, Request, StoredEvent
-from oboete_memory.store.sqlite.connection import stamp
-from oboete_memory.store.sqlite.file import MemoryFile
+from oboete_memory.store import Clock, Listener, Request, StoredEvent, StoreError
+from oboete_memory.store.database import Database, storable, topic
 
-_COLUMNS = "event, at, user_id, candidate_id, request_id, source_turn_id, key, reason"
-_MOST_NEWS = 100  # More at once is a restored past or an import, and the snapshot tells of it.
+_DETAILS = "user_id, candidate_id, request_id, source_turn_id, key, reason"
+_COLUMNS = f"event, at, {_DETAILS}"
+_MOST_NEWS = 100  # of one user. More is a restored past or an import, and the snapshot tells of it.
+_DROPPED_AT_ONCE = 5000
+
+_written: ContextVar[dict[int, StoredEvent]] = ContextVar("written")  # by this transaction
 
 
 class EventLog:
-    def __init__(self, file: MemoryFile, clock: Clock, days_kept: int) -> None:
+    def __init__(self, db: Database, clock: Clock, days_kept: int) -> None:
+        self._db = db
         self._lifetime = timedelta(days=days_kept)
-        self._run = file.run
         self._clock = clock
-        self._last_seen = 0
-        self._data_version: int | None = None
-        file.on_reopening.append(self._find_place_again)
+        self._listener: Listener | None = None
 
-    async def skip_to_end(self) -> None:
-        [(self._last_seen,)] = await self._run("SELECT coalesce(max(id), 0) FROM events")
-        await self.news()
+    async def listen(self, listener: Listener) -> None:
+        self._listener = listener
+        await self._db.listen(listener)
 
-    async def _find_place_again(self) -> None:
-        """A restored backup ends earlier than the file that it replaces."""
-        sql = "SELECT coalesce(max(id), 0) FROM events WHERE id <= ?"
-        [(self._last_seen,)] = await self._run(sql, self._last_seen)
-        self.note_unlogged_change()
+    @asynccontextmanager
+    async def writing(self, user: str | None, *, rebuild: bool = False) -> AsyncIterator[None]:
+        """The database's transaction, of which the listener hears once it has ended."""
+        written: dict[int, StoredEvent] = {}
+        outer = _written.set(written)
+        try:
+            async with self._db.writing(user, rebuild=rebuild):
+                yield
+        except StoreError as error:
+            if error.reason == "uncertain":
+                self._note_changed(user, *(event.user_id for event in written.values()))
+            raise
+        finally:
+            _written.reset(outer)
+        self._note_changed(user)
+        if self._listener:
+            for event_id, event in sorted(written.items()):
+                self._listener.changed(topic(event.user_id), event_id)
+                self._listener.logged(event)
 
-    def note_unlogged_change(self) -> None:
-        self._data_version = None
+    def _note_changed(self, *users: str | None) -> None:
+        if self._listener:
+            for user in filter(None, users):
+                self._listener.changed(topic(user))
 
     async def add_for_request(self, request: Request, event: str, reason: str) -> None:
         """Writes nothing for a user who was removed while the extraction ran."""
-        await self._run(
-            f"INSERT INTO events ({_COLUMNS})"
-            " SELECT ?, ?, user_id, NULL, ?, ?, NULL, ? FROM users WHERE user_id = ?",
+        await self._add(
             event,
-            stamp(self._clock()),
+            "user_id, NULL, ?, ?, NULL, ? FROM users WHERE user_id = ?",
             request.request_id,
             request.source_turn_id,
             reason,
@@ -48,55 +66,50 @@ class EventLog:
     async def add_for_candidate(
         self, user: str, candidate_id: str, event: str, reason: str | None = None
     ) -> None:
-        await self._run(
-            f"INSERT INTO events ({_COLUMNS})"
-            " SELECT ?, ?, user_id, candidate_id, request_id, source_turn_id, key, ?"
-            " FROM preference_candidates WHERE user_id = ? AND candidate_id = ?",
+        await self._add(
             event,
-            stamp(self._clock()),
+            "user_id, candidate_id, request_id, source_turn_id, key, ?"
+            " FROM preference_candidates WHERE user_id = ? AND candidate_id = ?",
             reason,
             user,
             candidate_id,
         )
 
     async def add_for_forgetting_all(self, user: str) -> None:
-        await self._run(
-            f"INSERT INTO events ({_COLUMNS})"
-            " SELECT 'preference_forgotten', ?, c.user_id, candidate_id, request_id,"
-            " source_turn_id, c.key, NULL"
+        await self._add(
+            "preference_forgotten",
+            "c.user_id, candidate_id, request_id, source_turn_id, c.key, NULL"
             " FROM accepted_preferences AS p JOIN preference_candidates AS c USING (candidate_id)"
-            " WHERE p.user_id = ?",
-            stamp(self._clock()),
+            " WHERE p.user_id = ? ORDER BY p.rowid",
             user,
         )
+
+    async def _add(self, event: str, details: str, *parameters: object) -> None:
+        at = storable(self._clock())
+        sql = f"INSERT INTO events ({_COLUMNS}) SELECT ?, ?, {details} RETURNING id, {_DETAILS}"
+        for event_id, *row in await self._db.run(sql, event, at, *parameters):
+            _written.get()[event_id] = StoredEvent(event, at, *row)
 
     async def trace(
         self, user: str, request_id: str | None, turn_id: str | None
     ) -> list[StoredEvent]:
-        rows = await self._run(
-            f"SELECT {_COLUMNS} FROM events WHERE user_id = ?"
-            " AND request_id IS coalesce(?, request_id)"
-            " AND source_turn_id IS coalesce(?, source_turn_id) ORDER BY id",
-            user,
-            request_id,
-            turn_id,
-        )
-        return [StoredEvent(*row) for row in rows]
+        wanted = {"user_id": user, "request_id": request_id, "source_turn_id": turn_id}
+        given = {f"{column} = ?": value for column, value in wanted.items() if value is not None}
+        sql = f"SELECT {_COLUMNS} FROM events WHERE {' AND '.join(given)} ORDER BY id"
+        return [StoredEvent(*row) for row in await self._db.run(sql, *given.values())]
 
-    async def news(self) -> News:
-        [(version,)] = await self._run("PRAGMA data_version")
-        sql = f"SELECT id, {_COLUMNS} FROM events WHERE id > ? ORDER BY id DESC LIMIT ?"
-        rows = (await self._run(sql, self._last_seen, _MOST_NEWS))[::-1]
-        unlogged, self._data_version = version != self._data_version, version
-        if rows:
-            self._last_seen = rows[-1][0]
-        return News([StoredEvent(*row[1:]) for row in rows], unlogged)
+    async def after(self, user: str, event_id: int) -> dict[int, StoredEvent]:
+        """Ids may commit out of order, but not one user's, whose writes take turns."""
+        sql = f"SELECT id, {_COLUMNS} FROM events WHERE user_id = ? AND id > ?"
+        rows = await self._db.run(f"{sql} ORDER BY id DESC LIMIT {_MOST_NEWS}", user, event_id)
+        return {row[0]: StoredEvent(*row[1:]) for row in reversed(rows)}
 
     async def has_old(self) -> bool:
-        return bool(await self._run("SELECT 1 FROM events WHERE at <= ? LIMIT 1", self._horizon()))
+        sql = "SELECT 1 FROM events WHERE at <= ? LIMIT 1"
+        return bool(await self._db.run(sql, self._clock() - self._lifetime))
 
-    async def drop_old(self) -> None:
-        await self._run("DELETE FROM events WHERE at <= ?", self._horizon())
-
-    def _horizon(self) -> str:
-        return stamp(self._clock() - self._lifetime)
+    async def drop_some_old(self) -> bool:
+        """Whether there may be more."""
+        old = f"SELECT user_id, id FROM events WHERE at <= ? LIMIT {_DROPPED_AT_ONCE}"
+        sql = f"DELETE FROM events WHERE (user_id, id) IN ({old}) RETURNING 1"
+        return len(await self._db.run(sql, self._clock() - self._lifetime)) == _DROPPED_AT_ONCE

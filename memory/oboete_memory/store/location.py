@@ -15,6 +15,11 @@ _POSTGRESQL = re.compile(
     re.IGNORECASE,
 )
 
+MALFORMED_URL = (
+    "A database's URL is like postgresql://user:password@host:5432/name. In a user or a password,"
+    " write @ / ? # as %40 %2F %3F %23."
+)
+
 
 @dataclass(frozen=True, repr=False)
 class Url:

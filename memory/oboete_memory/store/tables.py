@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 from oboete_memory.policy import Policy
@@ -15,13 +15,13 @@ from oboete_memory.preferences import (
     earliest_day_kept,
 )
 from oboete_memory.quotes import Quoted, quote_without
-from oboete_memory.store import Clock, Request, Snapshot
+from oboete_memory.store import Clock, Request, Snapshot, UserError
 from oboete_memory.store.admission import contradicted
+from oboete_memory.store.database import REPLACEMENT, Database, folded_id, storable
 from oboete_memory.store.event_log import EventLog
-from oboete_memory.store.sqlite.connection import stamp
-from oboete_memory.store.sqlite.file import MemoryFile
 
-_OVERDUE = "julianday(expires_at) <= julianday(?)"
+MAX_USER_ID = 512  # characters; what an index of PostgreSQL can hold of any text
+
 _PREFERENCE = "id, key, value, evidence, candidate_id, accepted_at, day, followed_up"
 
 
@@ -30,14 +30,11 @@ def _new_id(prefix: str) -> str:
     return prefix + secrets.token_hex(6)
 
 
-def _day_text(day: date | None) -> str | None:
-    return day.isoformat() if day else None
-
-
 class Tables:
-    def __init__(self, file: MemoryFile, log: EventLog, clock: Clock, policy: Policy) -> None:
+    def __init__(self, db: Database, log: EventLog, clock: Clock, policy: Policy) -> None:
         self._policy = policy
-        self._run = file.run
+        self._run = db.run
+        self._sql = db.dialect
         self._log = log
         self._clock = clock
 
@@ -49,9 +46,11 @@ class Tables:
     # users
 
     async def enrol(self, user: str) -> None:
-        sql = "INSERT OR IGNORE INTO users (user_id, created_at) VALUES (?, ?) RETURNING 1"
-        if await self._run(sql, user, self._now()):
-            self._log.note_unlogged_change()
+        # Two ids that are stored alike would share one memory.
+        if REPLACEMENT in storable(user) or not 0 < len(user) <= MAX_USER_ID:
+            raise UserError(f"A user's id is 1 to {MAX_USER_ID} characters of valid text.")
+        sql = "INSERT INTO users (user_id, folded_id, created_at) VALUES (?, ?, ?)"
+        await self._run(f"{sql} ON CONFLICT DO NOTHING", user, folded_id(user), self._clock())
 
     async def switches(self, user: str) -> tuple[bool, int] | None:
         """Whether the user has paused memory, and their count of forgettings."""
@@ -69,23 +68,24 @@ class Tables:
         """Leaves out the overdue, whether or not they have been swept."""
         rows = await self._run(
             "SELECT candidate_id, request_id, source_turn_id, key, proposed_value, evidence,"
-            " expires_at, day FROM preference_candidates INDEXED BY pending_candidates"
-            f" WHERE user_id = ? AND status = 'pending' AND NOT {_OVERDUE} ORDER BY rowid",
+            f" expires_at, day FROM {self._sql.pending} WHERE user_id = ? AND status = 'pending'"
+            f" AND ({self._sql.overdue}) IS FALSE ORDER BY rowid",
             user,
-            self._now(),
+            self._clock(),
         )
         return tuple(Candidate(*row, policy=self._policy) for row in rows)
 
     async def find_pending(self, user: str, candidate_id: str) -> Candidate | None:
         return next((c for c in await self.pending(user) if c.candidate_id == candidate_id), None)
 
-    async def overdue(self, by: datetime) -> list[tuple[str, str]]:
-        """Pairs of a user and a candidate's id."""
-        return await self._run(
-            "SELECT user_id, candidate_id FROM preference_candidates"
-            f" WHERE status = 'pending' AND {_OVERDUE}",
-            stamp(by),
+    async def overdue(self, user: str, by: datetime) -> list[str]:
+        rows = await self._run(
+            f"SELECT candidate_id FROM {self._sql.pending} WHERE user_id = ?"
+            f" AND status = 'pending' AND ({self._sql.overdue}) IS TRUE ORDER BY rowid",
+            user,
+            by,
         )
+        return [candidate_id for (candidate_id,) in rows]
 
     async def has_candidates(self, request: Request) -> bool:
         sql = "SELECT 1 FROM preference_candidates WHERE user_id = ? AND request_id = ?"
@@ -103,14 +103,19 @@ class Tables:
             proposal.key,
             proposal.value,
             proposal.evidence,
-            stamp(self._clock() + self._policy.expiry),
-            _day_text(proposal.day),
+            self._clock() + self._policy.expiry,
+            proposal.day,
         )
         await self._log.add_for_candidate(request.user_id, candidate_id, "candidate_proposed")
         return candidate_id
 
     async def decide(
-        self, user: str, candidate_id: str, status: Status, reason: str | None = None
+        self,
+        user: str,
+        candidate_id: str,
+        status: Status,
+        reason: str | None = None,
+        at: datetime | None = None,
     ) -> None:
         """Does nothing if an earlier step of the transaction has decided it."""
         sql = "SELECT key, proposed_value, evidence FROM preference_candidates"
@@ -118,7 +123,7 @@ class Tables:
         if not rows:
             return
         sql = "UPDATE preference_candidates SET status = ?, decided_at = ? WHERE candidate_id = ?"
-        await self._run(sql, status, self._now(), candidate_id)
+        await self._run(sql, status, at or self._clock(), candidate_id)
         await self._log.add_for_candidate(user, candidate_id, f"candidate_{status}", reason)
         if status != "accepted":
             await self.cut_from_quotes(user, Proposal(*rows[0], policy=self._policy))
@@ -137,14 +142,9 @@ class Tables:
         sql = f"SELECT {_PREFERENCE} FROM accepted_preferences WHERE user_id = ? AND id = ?"
         return next(map(self._preference, await self._run(sql, user, preference_id)), None)
 
-    async def past_plans(self) -> list[tuple[str, Preference]]:
-        """Each with its user. Naming the padding lets the index go straight to the day."""
-        rows = await self._run(
-            f"SELECT user_id, {_PREFERENCE} FROM accepted_preferences INDEXED BY plans_by_day"
-            " WHERE padding = zeroblob(4096) AND day < ?",
-            _day_text(earliest_day_kept(self._clock(), self._policy)),
-        )
-        return [(row[0], self._preference(row[1:])) for row in rows]
+    async def past_plans(self, user: str) -> list[Preference]:
+        earliest = earliest_day_kept(self._clock(), self._policy)
+        return [each for each in await self.saved(user) if each.day and each.day < earliest]
 
     async def save(
         self,
@@ -158,9 +158,9 @@ class Tables:
             preference_id or _new_id("p"),
             wish.key,
             wish.value,
-            wish.evidence,
+            storable(wish.evidence),
             candidate_id,
-            datetime.fromisoformat(stamp(at)),
+            storable(at),
             wish.day,
             policy=self._policy,
         )
@@ -177,14 +177,14 @@ class Tables:
             preference.value,
             preference.evidence,
             preference.candidate_id,
-            stamp(preference.accepted_at),
-            _day_text(preference.day),
+            preference.accepted_at,
+            preference.day,
             preference.followed_up,
         )
 
     async def note_followed_up(self, user: str, preference_id: str) -> None:
-        sql = "UPDATE accepted_preferences SET followed_up = 1 WHERE user_id = ? AND id = ?"
-        await self._run(f"{sql} AND day NOT NULL", user, preference_id)
+        sql = "UPDATE accepted_preferences SET followed_up = TRUE WHERE user_id = ? AND id = ?"
+        await self._run(f"{sql} AND day IS NOT NULL", user, preference_id)
 
     async def erase(self, user: str, preference: Preference) -> None:
         await self._run("DELETE FROM accepted_preferences WHERE id = ?", preference.id)
@@ -209,6 +209,17 @@ class Tables:
 
     # both
 
+    async def users_due(self, by: datetime) -> set[str]:
+        """Those with a candidate that is overdue by then, or a plan that is long past."""
+        rows = await self._run(
+            "SELECT user_id FROM preference_candidates"
+            f" WHERE status = 'pending' AND {self._sql.overdue}"
+            f" UNION ALL SELECT user_id FROM {self._sql.plans_before}",
+            by,
+            earliest_day_kept(self._clock(), self._policy),
+        )
+        return {user for (user,) in rows}
+
     async def cut_from_quotes(self, user: str, erased: Quoted) -> None:
         """One quote can hold two wishes. An erased one must not live on in the other's evidence."""
         saved = await self.saved(user)
@@ -218,10 +229,8 @@ class Tables:
             if (quote := quote_without(held, erased)) == held.evidence:
                 continue
             for table in ("preference_candidates", "accepted_preferences"):
-                sql = (
-                    f"UPDATE {table} SET evidence = ? WHERE candidate_id = ? AND evidence NOT NULL"
-                )
-                await self._run(sql, quote, held.candidate_id)
+                sql = f"UPDATE {table} SET evidence = ? WHERE candidate_id = ?"
+                await self._run(f"{sql} AND evidence IS NOT NULL", quote, held.candidate_id)
             # Without its "also", a fact may displace one that its read-out did not name.
             if isinstance(held, Candidate):
                 now = contradicted(replace(held, evidence=quote), saved)
@@ -233,6 +242,3 @@ class Tables:
     def _preference(self, row: Sequence[Any]) -> Preference:
         fields: list[Any] = [*row[:-1], bool(row[-1])]  # SQLite has no booleans.
         return Preference(*fields, policy=self._policy)
-
-    def _now(self) -> str:
-        return stamp(self._clock())

@@ -1,17 +1,17 @@
-"""The store on SQLite. The triggers in triggers.sql do the erasing, and keep decisions final."""
+"""The store, on any `Database`. Its triggers do the erasing, and keep decisions final."""
 
 import asyncio
 import uuid
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from oboete_memory.policy import DEFAULT, LONGEST_EXPIRY, Policy
+from oboete_memory.policy import DEFAULT, Policy
 from oboete_memory.preferences import (
     Candidate,
     Preference,
@@ -24,6 +24,7 @@ from oboete_memory.store import (
     Clock,
     Discarded,
     Edit,
+    Listener,
     News,
     Outcome,
     Request,
@@ -36,24 +37,26 @@ from oboete_memory.store import (
 )
 from oboete_memory.store.accounts import SqlAccounts
 from oboete_memory.store.admission import Shelf, Wish, contradicted, objection, twin
+from oboete_memory.store.database import Database, open_database
 from oboete_memory.store.event_log import EventLog
 from oboete_memory.store.location import Url, locate
 from oboete_memory.store.sqlite.connection import refusal, translated
-from oboete_memory.store.sqlite.file import MemoryFile
 from oboete_memory.store.tables import Tables
 
 _NEVER_KEPT = ("refused_earlier", "too_many_pending")
+_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
+_NOBODY = ""  # Whoever claims this user drops the old events, so that only one server does.
 
 
 class SqlStore(SqlAccounts):
     """See `Store` for what each method promises."""
 
-    def __init__(self, file: MemoryFile, clock: Clock, policy: Policy) -> None:
+    def __init__(self, db: Database, clock: Clock, policy: Policy) -> None:
         self._policy = policy
-        self._file = file
+        self._db = db
         self._clock = clock
-        self._log = EventLog(file, clock, policy.retention.event_days)
-        self._tables = Tables(file, self._log, clock, policy)
+        self._log = EventLog(db, clock, policy.retention.event_days)
+        self._tables = Tables(db, self._log, clock, policy)
 
     @classmethod
     @asynccontextmanager
@@ -66,27 +69,23 @@ class SqlStore(SqlAccounts):
         policy: Policy = DEFAULT,
     ) -> AsyncIterator[Self]:
         """Opening also finishes what a crash left: overdue candidates, and owed scrubs."""
-        if isinstance(path := locate(db), Url):
-            raise StoreError("unavailable", f"{path} is not a file.")
-        async with MemoryFile.open(path, create=create) as file:
-            store = cls(file, clock, policy)
+        async with open_database(locate(db), create=create) as database:
+            store = cls(database, clock, policy)
             await store.sweep()
             await store.scrub(patience=0)
-            async with file.reading():
-                await store._log.skip_to_end()
             yield store
 
     async def snapshot(self, user: str) -> Snapshot:
-        async with self._file.reading():
+        async with self._db.reading():
             return await self._tables.snapshot(user)
 
     # Candidates
 
     async def begin_extraction(self, user: str) -> int | None:
-        async with self._file.reading():
+        async with self._db.reading(at_one_moment=False):
             switches = await self._tables.switches(user)
         if not switches:
-            async with self._file.writing():
+            async with self._log.writing(user):
                 await self._tables.enrol(user)
         paused, forgettings = switches or (False, 0)
         return None if paused else forgettings
@@ -99,7 +98,7 @@ class SqlStore(SqlAccounts):
         forgettings: int,
     ) -> Outcome:
         user = request.user_id
-        async with self._file.writing():
+        async with self._log.writing(user):
             if await self._tables.has_candidates(request):
                 return Outcome()
             if await self._tables.switches(user) != (False, forgettings):
@@ -138,10 +137,11 @@ class SqlStore(SqlAccounts):
             await self._tables.decide(user, outdated.candidate_id, "expired", "contradicted")
 
     async def accept(self, user: str, candidate_id: str) -> Saved | None:
-        async with self._file.writing():
+        async with self._log.writing(user):
+            now = self._clock()  # before it is found pending, and so in time
             if not (candidate := await self._tables.find_pending(user, candidate_id)):
                 return None
-            await self._tables.decide(user, candidate_id, "accepted")
+            await self._tables.decide(user, candidate_id, "accepted", at=now)
             return await self._save(user, candidate_id, candidate)
 
     async def _save(
@@ -174,7 +174,7 @@ class SqlStore(SqlAccounts):
                 await self._tables.decide(user, candidate.candidate_id, "expired", "contradicted")
 
     async def reject(self, user: str, candidate_id: str) -> bool:
-        async with self._file.writing():
+        async with self._log.writing(user):
             if not await self._tables.find_pending(user, candidate_id):
                 return False
             await self._tables.decide(user, candidate_id, "rejected")
@@ -183,12 +183,12 @@ class SqlStore(SqlAccounts):
     # What the user types
 
     async def add(self, user: str, proposal: Proposal) -> Saved:
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._tables.enrol(user)
             return await self._save_typed(user, proposal)
 
     async def edit(self, user: str, preference_id: str, proposal: Proposal) -> Saved | None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             if not (old := await self._tables.find_saved(user, preference_id)):
                 return None
             if (proposal.value, proposal.day) == (old.value, old.day):
@@ -201,7 +201,7 @@ class SqlStore(SqlAccounts):
             return replace(saved, preference=replace(saved.preference, followed_up=True))
 
     async def amend(self, user: str, candidate_id: str, proposal: Proposal) -> Candidate | None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             if not (old := await self._tables.find_pending(user, candidate_id)):
                 return None
             await self._refuse_if_saved(user, proposal)
@@ -235,32 +235,40 @@ class SqlStore(SqlAccounts):
     # Time
 
     async def note_followed_up(self, user: str, preference_id: str) -> None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._tables.note_followed_up(user, preference_id)
 
     async def sweep(self) -> None:
-        # The write follows a read, so an idle store never takes the file's write lock.
-        async with self._file.reading():
-            if not (
-                await self._tables.overdue(self._clock())
-                or await self._tables.past_plans()
-                or await self._log.has_old()
-            ):
-                return
-        async with self._file.writing():
-            await self._log.drop_old()
-            await self._expire_overdue(self._clock())
-            for user, plan in await self._tables.past_plans():
-                await self._tables.drop_plan(user, plan)
+        # The writes follow a read, so an idle store never takes a lock.
+        async with self._db.reading(at_one_moment=False):
+            due, old_events = await self._tables.users_due(self._clock()), await self._log.has_old()
+        for users in self._db.batches(due):
+            await self._expire(users, self._clock())
+        while old_events:
+            async with self._log.writing(None):
+                old_events = await self._db.claim(_NOBODY) and await self._log.drop_some_old()
 
-    async def _expire_overdue(self, by: datetime) -> None:
-        for user, candidate_id in await self._tables.overdue(by):
+    async def _expire(self, users: Collection[str], by: datetime) -> None:
+        """A user for whom someone else is writing is left to the next sweep."""
+        try:
+            async with self._log.writing(None):
+                for user in users:
+                    if await self._db.claim(user):
+                        await self._expire_overdue(user, by)
+                        for plan in await self._tables.past_plans(user):
+                            await self._tables.drop_plan(user, plan)
+        except StoreError as error:
+            if error.reason != "locked":
+                raise
+
+    async def _expire_overdue(self, user: str, by: datetime) -> None:
+        for candidate_id in await self._tables.overdue(user, by):
             await self._tables.decide(user, candidate_id, "expired", "timeout")
 
     # Forgetting
 
     async def undo(self, user: str, edit: Edit) -> bool:
-        async with self._file.writing():
+        async with self._log.writing(user):
             now = await self._tables.snapshot(user)
             added = [each for each in now.saved if each.id in {p.id for p in edit.added}]
             others = Shelf(each for each in now.saved if each not in added)
@@ -274,40 +282,40 @@ class SqlStore(SqlAccounts):
             return True
 
     async def forget(self, user: str, preference_id: str) -> Preference | None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             if found := await self._tables.find_saved(user, preference_id):
                 await self._tables.forget(user, found)
             return found
 
     async def forget_all(self, user: str) -> tuple[Preference, ...]:
-        async with self._file.writing():
+        async with self._log.writing(user):
             snapshot = await self._tables.snapshot(user)
             await self._tables.forget_all(user)
             for candidate in snapshot.pending:
                 await self._tables.decide(user, candidate.candidate_id, "expired", "withdrawn")
-            await self._expire_overdue(self._clock())
+            await self._expire_overdue(user, self._clock())
             return snapshot.saved
 
     async def forget_talk(self, user: str) -> None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._tables.count_forgetting(user)
 
     async def set_paused(self, user: str, paused: bool) -> None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._tables.enrol(user)
-            await self._file.run("UPDATE users SET paused = ? WHERE user_id = ?", paused, user)
+            await self._db.run("UPDATE users SET paused = ? WHERE user_id = ?", paused, user)
 
     async def scrub(self, patience: float) -> bool:
-        return await self._file.scrub(patience)
+        return await self._db.scrub(patience)
 
     # Events
 
     async def record_failure(self, request: Request, reason: str) -> None:
-        async with self._file.writing():
+        async with self._log.writing(request.user_id):
             await self._log.add_for_request(request, "extraction_failed", reason)
 
     async def record_ambiguous(self, user: str, candidate: Candidate) -> None:
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._log.add_for_candidate(
                 user, candidate.candidate_id, "confirmation_ambiguous"
             )
@@ -315,12 +323,16 @@ class SqlStore(SqlAccounts):
     async def events(
         self, user: str, *, request_id: str | None = None, turn_id: str | None = None
     ) -> list[StoredEvent]:
-        async with self._file.reading():
+        async with self._db.reading():
             return await self._log.trace(user, request_id, turn_id)
 
-    async def news(self) -> News:
-        async with self._file.reading():
-            return await self._log.news()
+    async def listen(self, listener: Listener) -> None:
+        await self._log.listen(listener)
+
+    async def news(self, user: str, after_event_id: int) -> News:
+        async with self._db.reading():
+            snapshot = await self._tables.snapshot(user)
+            return News(snapshot, await self._log.after(user, after_event_id))
 
     # Copies
 
@@ -332,17 +344,18 @@ class SqlStore(SqlAccounts):
         with translated(path), TemporaryDirectory(prefix=".oboete-", dir=path.parent) as scratch:
             draft = Path(scratch, path.name)
             draft.touch(mode=0o600)
-            await self._file.copy_to(draft)
+            await self._db.copy_to(draft)
             async with self.open(draft, clock=self._clock, policy=self._policy) as copy:
-                async with copy._file.writing():  # Nothing else would expire its candidates.
-                    await copy._expire_overdue(self._clock() + LONGEST_EXPIRY)
+                async with copy._log.writing(None):  # Nothing else would expire its candidates.
+                    for user in await copy._tables.users_due(_END_OF_TIME):
+                        await copy._expire_overdue(user, _END_OF_TIME)
                 if not await copy.scrub(patience=0):
                     raise refusal(path, "full")
             draft.rename(path)
 
     async def import_preferences(self, user: str, items: Sequence[Approved]) -> list[str | None]:
         reasons: list[str | None] = []
-        async with self._file.writing():
+        async with self._log.writing(user):
             await self._tables.enrol(user)
             shelf, imported = Shelf(await self._tables.saved(user)), []
             for item in items:

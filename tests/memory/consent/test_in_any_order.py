@@ -19,6 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from oboete_memory.preferences import OWNER
 from oboete_memory.service import Memory
 from tests.support.dialogues import ACCEPT, REJECT, Clock, GatedExtractor, conversation
+from tests.support.stores import DATABASES, empty
 
 ORDER = "Yes, save it"
 HARMLESS = ["um", "yes"]
@@ -55,15 +56,15 @@ def turns_since_hearing(candidate_id, played):
 
 
 class AnyOrder(RuleBasedStateMachine):
-    def __init__(self, tally):
+    def __init__(self, tally, database):
         super().__init__()
         self.tally = tally
         self.runner = asyncio.Runner()
         self.run = self.runner.run
         self.process, self.call = AsyncExitStack(), AsyncExitStack()
         self.clock, self.extractor = Clock(), GatedExtractor()
-        path = Path(self.process.enter_context(tempfile.TemporaryDirectory())) / "memory.sqlite3"
-        opening = Memory.open(path, self.extractor, clock=self.clock)
+        db = empty(database, Path(self.process.enter_context(tempfile.TemporaryDirectory())))
+        opening = Memory.open(db, self.extractor, clock=self.clock)
         self.memory = self.run(self.process.enter_async_context(opening))
         self.events = []
         self.memory.subscribe(OWNER, lambda change: self.events.extend(change.events))
@@ -228,14 +229,15 @@ class AnyOrder(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-def test_each_saved_preference_has_one_timely_consent_of_its_own(monkeypatch):
+@pytest.mark.parametrize("database", DATABASES)
+def test_each_saved_preference_has_one_timely_consent_of_its_own(database, monkeypatch):
     monkeypatch.setattr("oboete_memory.dialogue.EXTRACTION_PATIENCE", 0)
     monkeypatch.setattr(
         "oboete_memory.service.POLL_INTERVAL", 3600
     )  # Only the rules move anything.
     tally = Counter()
     run_state_machine_as_test(
-        lambda: AnyOrder(tally),
+        lambda: AnyOrder(tally, database),
         settings=settings(
             derandomize=True,
             database=None,

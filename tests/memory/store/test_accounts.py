@@ -2,17 +2,17 @@ import pytest
 
 from oboete_memory.preferences import OWNER
 from oboete_memory.store import UserError
-from tests.support.stores import on_disk, save
+from tests.support.stores import kept, save
 
 
 async def holders(store, *sessions):
     return [await store.user_for_session(session) for session in sessions]
 
 
-async def test_a_token_is_kept_as_a_hash_and_works_until_replaced_or_revoked(store, path):
+async def test_a_token_is_kept_as_a_hash_and_works_until_replaced_or_revoked(store, db):
     first, second = await store.add_user("ゲスト"), await store.add_user("ゲスト")
     await save(store, "jazz", user="ゲスト")
-    assert second.encode() not in on_disk(path)
+    assert second.encode() not in kept(db)
     assert [await store.user_for_token(t) for t in (first, second, "")] == [None, "ゲスト", None]
     assert await store.revoke("ゲスト")
     assert await store.user_for_token(second) is None
@@ -32,10 +32,10 @@ async def test_a_name_in_another_case_or_width_makes_no_second_user(store, name,
         await store.add_user(name)
 
 
-async def test_each_sign_in_has_a_session_of_its_own(store, path, clock):
+async def test_each_sign_in_has_a_session_of_its_own(store, db, clock):
     token = await store.add_user("dee")
     phone, laptop = await store.sign_in(token), await store.sign_in(token)
-    assert phone.encode() not in on_disk(path)
+    assert phone.encode() not in kept(db)
     assert (await store.sign_in(phone), await store.user_for_token(phone)) == (None, None)
     await store.sign_out(phone)
     assert await holders(store, phone, laptop, token) == [None, "dee", None]
@@ -57,9 +57,9 @@ async def test_sessions_are_bounded(store, monkeypatch):
     assert await holders(store, *sessions) == [None, OWNER, OWNER]
 
 
-async def test_a_removed_users_name_leaves_the_bytes(store, path):
+async def test_a_removed_users_name_leaves_the_bytes(store, db):
     await store.sign_in(await store.add_user("zebrafinch"))
     await save(store, "jazz", user="zebrafinch")
     await store.remove_user("zebrafinch")
     await store.scrub(patience=0)
-    assert b"zebrafinch" not in on_disk(path)
+    assert b"zebrafinch" not in kept(db)

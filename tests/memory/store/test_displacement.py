@@ -4,7 +4,7 @@ from oboete_memory.kinds import AVOIDED, FACT, NAME, PLAN, TOPIC
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Approved, Edit, Outcome
 from oboete_memory.store.admission import contradicted
-from tests.support.stores import admit, on_disk, pend, save, typed
+from tests.support.stores import admit, kept, pend, save, typed
 
 BISCUIT, REX = "my dog is called Biscuit", "my dog is called Rex now"
 
@@ -26,7 +26,7 @@ async def last_reason(store):
         ((FACT.key, BISCUIT, BISCUIT), (FACT.key, REX, REX), "Biscuit"),
     ],
 )
-async def test_a_save_erases_what_it_displaces_and_undo_restores_it(store, path, old, new, erased):
+async def test_a_save_erases_what_it_displaces_and_undo_restores_it(store, db, old, new, erased):
     bystander = (await save(store, "I play the cello", FACT.key)).preference
     first = (await save(store, old[1], old[0], evidence=old[2])).preference
     second = await save(store, new[1], new[0], evidence=new[2])
@@ -34,7 +34,7 @@ async def test_a_save_erases_what_it_displaces_and_undo_restores_it(store, path,
     assert await saved(store) == (second.preference, bystander)
     assert second.preference.evidence == new[2].removesuffix(", not Dee")
     await store.scrub(patience=0)
-    assert erased.encode() not in on_disk(path)
+    assert erased.encode() not in kept(db)
     assert await store.undo(OWNER, Edit((second.preference,), second.displaced, 0))
     assert await saved(store) == (first, bystander)
 

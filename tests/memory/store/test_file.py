@@ -5,16 +5,11 @@ from contextlib import closing
 import pytest
 
 from oboete_memory.preferences import OWNER
+from oboete_memory.service import Memory
 from oboete_memory.store import Snapshot, StoreError
 from oboete_memory.store.transactions import SqlStore
 from tests.support.crash import crash
-from tests.support.stores import on_disk, pend, save
-
-
-def execute(path, sql):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(sql)
-
+from tests.support.stores import execute, on_disk, pend, save
 
 UNUSABLE = [
     ("foreign", lambda path: path.write_text("a shopping list\n" * 100)),
@@ -101,15 +96,18 @@ async def test_saves_go_to_the_file_that_replaced_the_open_one(tmp_path, how, in
     async with SqlStore.open(backup) as store:
         for value in restored:
             await save(store, value)
-    async with SqlStore.open(path) as store:
+    async with Memory.open(path) as memory:
+        store, changes = memory._store, []
+        memory.subscribe(OWNER, changes.append)
         for number in range(in_use):
             await save(store, f"zebrafinch{number}")
-        await store.news()
+        await memory.refresh()
         subprocess.run(["sh", "-c", REPLACEMENTS[how], backup, path], check=True)
         await save(store, "jazz")
-        news = await store.news()
-        assert news.unlogged
-        assert news.events[-1].event == "candidate_accepted"
+        await memory.refresh()
+        latest = [event for change in changes for event in change.events][-1]
+        assert (latest.event, latest.value) == ("candidate_accepted", "jazz")
+        assert {each.value for each in changes[-1].snapshot.saved} == {"jazz", *restored}
     async with SqlStore.open(path) as store:
         assert await saved_values(store) == {"jazz", *restored}
     assert b"zebrafinch" not in on_disk(path)

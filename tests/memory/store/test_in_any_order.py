@@ -1,4 +1,4 @@
-"""Whatever is said, typed and undone, the file holds no contradiction, and no erased word."""
+"""Whatever is said, typed and undone, the store holds no contradiction, and no erased word."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ from oboete_memory.preferences import OWNER
 from oboete_memory.store import Approved, Edit, Unkeepable
 from oboete_memory.store.admission import contradicted
 from oboete_memory.store.transactions import SqlStore
-from tests.support.stores import Clock, admit, on_disk, typed
+from tests.support.stores import DATABASES, Clock, admit, empty, kept, typed
 
 WORD = re.compile("Zq[a-c]x")
 FORMS = {FACT: "my dog is called {} now", PLAN: "I visit {} today"}
@@ -28,13 +28,13 @@ which = st.integers(0, 3)
 
 
 class AnyOrder(RuleBasedStateMachine):
-    def __init__(self, tally):
+    def __init__(self, tally, database):
         super().__init__()
         self.tally, self.clock = tally, Clock()
         self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
         self.run = self.runner.run
-        self.path = Path(self.stack.enter_context(tempfile.TemporaryDirectory())) / "memory.db"
-        opening = SqlStore.open(self.path, clock=self.clock)
+        self.db = empty(database, Path(self.stack.enter_context(tempfile.TemporaryDirectory())))
+        opening = SqlStore.open(self.db, clock=self.clock)
         self.store = self.run(self.stack.enter_async_context(opening))
         self.named = {}  # what each candidate's read-out said that it would displace
 
@@ -100,7 +100,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.tally["plan past"] += after.saved != before.saved
 
     @invariant()
-    def the_file_is_in_order(self):
+    def the_store_is_in_order(self):
         now = self.now()
         for candidate in now.pending:
             displaced = {each.candidate_id for each in contradicted(candidate, now.saved)}
@@ -110,15 +110,16 @@ class AnyOrder(RuleBasedStateMachine):
         assert len(names) <= 1 and len(topics) == len(set(topics))
         assert all(each.value in each.evidence for each in now.saved + now.pending)
         assert self.run(self.store.scrub(patience=0))
-        kept = " ".join(each.value for each in now.saved + now.pending)
-        assert set(WORD.findall(on_disk(self.path).decode("latin-1"))) == set(WORD.findall(kept))
+        left = " ".join(each.value for each in now.saved + now.pending)
+        assert set(WORD.findall(kept(self.db).decode("latin-1"))) == set(WORD.findall(left))
 
 
 @pytest.mark.slow
-def test_a_save_erases_only_what_was_named_and_leaves_no_word():
+@pytest.mark.parametrize("database", DATABASES)
+def test_a_save_erases_only_what_was_named_and_leaves_no_word(database):
     tally = Counter()
     run_state_machine_as_test(
-        lambda: AnyOrder(tally),
+        lambda: AnyOrder(tally, database),
         settings=settings(
             derandomize=True,
             database=None,

@@ -1,4 +1,4 @@
-"""Commits 483c2ff and 0c038cd wrote the files of formats 1 and 2, with the clock set to 2030."""
+"""Commits 483c2ff, 0c038cd and eab53f0 wrote the files of formats 1 to 3, with a clock in 2030."""
 
 import asyncio
 import shutil
@@ -40,7 +40,7 @@ def contents(path):
         db.row_factory = sqlite3.Row
         return {
             table: [
-                ADDED | dict(row) | {"padding": None}
+                ADDED | dict(row) | {"padding": None, "folded_id": None}
                 for row in db.execute(f"SELECT * FROM {table}")
             ]
             for table in TABLES
@@ -64,6 +64,7 @@ async def test_the_users_of_format_1_can_still_sign_in(path):
     async with opened(path) as store:
         tokens = ("token-of-owner", "token-of-Owner", "token-of-guest")
         assert [await store.user_for_token(t) for t in tokens] == [OWNER, "Owner", "ゲスト"]
+        assert [each.user_id for each in await store.users(like="OWNER")] == [OWNER, "Owner"]
         assert await store.add_user("Owner")
 
 

@@ -6,19 +6,25 @@ from contextlib import closing
 import pytest
 
 from oboete_memory.preferences import OWNER, Proposal
-from oboete_memory.store import Approved, Edit, Outcome, Snapshot, StoreError
+from oboete_memory.store import Approved, Edit, Outcome, Snapshot, StoreError, UserError
 from oboete_memory.store.admission import MAX_PENDING, fingerprint
 from oboete_memory.store.transactions import SqlStore
-from tests.support.stores import admit, on_disk, pend, save
+from tests.support.stores import admit, execute, kept, pend, save, sqlite_only
 
 STYLE = "response_style"
+CANDIDATES = (
+    "preference_candidates (candidate_id, user_id, request_id, source_turn_id, key,"
+    " proposed_value, evidence, expires_at)"
+)
+PREFERENCES = "accepted_preferences (id, user_id, key, value, evidence, candidate_id, accepted_at)"
+REFUSALS = "is final|cannot be|needs an accepted|(?i:check|unique) constraint"
 
 
 @pytest.fixture
-def shell(store, path):
+def shell(store, db):
     """Another program's connection."""
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        yield db
+    with closing(sqlite3.connect(db, isolation_level=None)) as shell:
+        yield shell
 
 
 async def saved_values(store, user=OWNER):
@@ -59,22 +65,69 @@ async def test_an_overdue_candidate_cannot_be_accepted_before_the_sweep(store, c
         "UPDATE preference_candidates SET status = 'maybe' WHERE status = 'pending'",
         "UPDATE preference_candidates SET status = 'accepted', decided_at = expires_at"
         " WHERE status = 'pending'",
-        "REPLACE INTO preference_candidates SELECT candidate_id, user_id, request_id,"
-        " source_turn_id, key, 'x', 'x', 'pending', expires_at, NULL, NULL"
-        " FROM preference_candidates",
-        "INSERT INTO accepted_preferences SELECT 'id', user_id, key, 'x', 'x', candidate_id,"
-        " expires_at, NULL, 0 FROM preference_candidates WHERE status = 'pending'",
-        "INSERT INTO preference_candidates SELECT 'twin', user_id, request_id, source_turn_id, key,"
-        " proposed_value, evidence, status, expires_at, NULL, NULL FROM preference_candidates"
-        " WHERE status = 'pending'",
+        f"INSERT INTO {CANDIDATES} SELECT candidate_id, user_id, request_id, source_turn_id, key,"
+        " 'x', 'x', expires_at FROM preference_candidates WHERE status = 'rejected'"
+        " ON CONFLICT (candidate_id) DO UPDATE SET status = 'pending'",
+        f"INSERT INTO {PREFERENCES} SELECT 'id', user_id, key, 'x', 'x', candidate_id, expires_at"
+        " FROM preference_candidates WHERE status = 'pending'",
+        f"INSERT INTO {CANDIDATES} SELECT 'twin', user_id, request_id, source_turn_id, key,"
+        " proposed_value, evidence, expires_at FROM preference_candidates WHERE status = 'pending'",
     ],
 )
-async def test_the_database_itself_guards_consent(store, shell, sql):
+async def test_the_database_itself_guards_consent(store, db, sql):
     await save(store, "jazz")
     await store.reject(OWNER, (await pend(store, "chess")).candidate_id)
     await pend(store, "tea")
+    with pytest.raises((sqlite3.IntegrityError, RuntimeError), match=REFUSALS):
+        execute(db, sql)
+
+
+@sqlite_only
+async def test_replacing_a_candidate_does_not_get_round_its_decision(store, shell):
+    await store.reject(OWNER, (await pend(store, "chess")).candidate_id)
     with pytest.raises(sqlite3.IntegrityError):
-        shell.execute(sql)
+        shell.execute(
+            f"REPLACE INTO {CANDIDATES} SELECT candidate_id, user_id, request_id, source_turn_id,"
+            " key, 'x', 'x', expires_at FROM preference_candidates"
+        )
+
+
+async def test_the_database_itself_erases(store, db):
+    await save(store, "zebrafinch")
+    await pend(store, "zither")
+    execute(
+        db,
+        "DELETE FROM accepted_preferences;"
+        " UPDATE preference_candidates SET status = 'rejected' WHERE status = 'pending'",
+    )
+    await store.scrub(patience=0)
+    assert b"zebrafinch" not in kept(db) and b"zither" not in kept(db)
+
+
+async def test_consent_just_in_time_is_not_an_error(store, clock, monkeypatch):
+    candidate = await pend(store, "jazz")
+    find_pending = store._tables.find_pending
+
+    async def slowly(*arguments):
+        found = await find_pending(*arguments)
+        clock.advance(minutes=10)
+        return found
+
+    monkeypatch.setattr(store._tables, "find_pending", slowly)
+    assert await store.accept(OWNER, candidate.candidate_id)
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud83d"], ids=["NUL", "surrogate"])
+async def test_what_is_not_text_is_replaced_and_names_nobody(store, odd):
+    saved = await save(store, "jazz", evidence=f"I like{odd} jazz")
+    assert saved.preference.evidence == "I like\ufffd jazz"
+    assert (await store.snapshot(OWNER)).saved == (saved.preference,)
+    assert await store.forget(OWNER, odd) is None
+    assert await store.events(OWNER, turn_id=odd) == []
+    for user in (OWNER + odd, OWNER + "\ufffd", "x" * 513):
+        assert await store.snapshot(user) == Snapshot()
+        with pytest.raises(UserError):
+            await store.set_paused(user, True)
 
 
 async def test_a_rival_displaces_and_undo_restores(store):
@@ -107,6 +160,7 @@ async def test_undo_restores_nothing_after_everything_was_forgotten(store):
     assert await saved_values(store) == []
 
 
+@sqlite_only
 async def test_a_displacement_that_fails_halfway_changes_nothing(store, shell):
     await save(store, "short", STYLE)
     candidate = await pend(store, "detailed", STYLE)
@@ -138,8 +192,8 @@ async def test_a_restated_wish_is_the_same_candidate(store):
 
 async def test_a_newer_value_expires_the_pending_one_it_contradicts(store):
     await pend(store, "short", STYLE)
-    kept = await pend(store, "casual", STYLE), await pend(store, "detailed", STYLE)
-    assert (await store.snapshot(OWNER)).pending == kept
+    left = await pend(store, "casual", STYLE), await pend(store, "detailed", STYLE)
+    assert (await store.snapshot(OWNER)).pending == left
 
 
 async def test_restating_what_is_saved_expires_its_pending_rival(store):
@@ -182,11 +236,11 @@ async def test_events_trace_a_candidate_without_words_for_thirty_days(store, clo
 
 
 @pytest.mark.parametrize("how", ["reject", "expire", "forget", "displace", "all", "remove"])
-async def test_erased_words_leave_the_bytes_of_an_open_file(store, path, clock, how):
+async def test_erased_words_leave_the_bytes_of_an_open_file(store, db, clock, how):
     candidate = await pend(store, "short", STYLE, evidence="zebrafinch")
     if how not in ("reject", "expire"):
         saved = await store.accept(OWNER, candidate.candidate_id)
-    assert b"zebrafinch" in on_disk(path)
+    assert b"zebrafinch" in kept(db)
     if how == "expire":
         clock.advance(minutes=10)
     await {
@@ -198,11 +252,12 @@ async def test_erased_words_leave_the_bytes_of_an_open_file(store, path, clock, 
         "remove": lambda: store.remove_user(OWNER),
     }[how]()
     assert await store.scrub(patience=0)
-    assert b"zebrafinch" not in on_disk(path)
+    assert b"zebrafinch" not in kept(db)
 
 
-async def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, path):
-    await store._file.run("PRAGMA synchronous = OFF")
+@sqlite_only
+async def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, db):
+    await store._db.run("PRAGMA synchronous = OFF")
     rng = random.Random(1)  # with this seed, rows without padding leave words behind
     words = [f"marker{number:03}" for number in range(100)]
     rng.shuffle(words)
@@ -211,15 +266,16 @@ async def test_no_copy_survives_in_pages_that_rows_have_moved_through(store, pat
     for receipt in saved[:60]:
         await store.forget(OWNER, receipt.preference.id)
     await store.scrub(patience=0)
-    found = {word.decode() for word in re.findall(rb"marker\d{3}", on_disk(path))}
+    found = {word.decode() for word in re.findall(rb"marker\d{3}", kept(db))}
     assert found == set(await saved_values(store))
 
 
+@sqlite_only
 async def test_erasing_costs_no_more_in_a_file_with_a_long_past(store, shell):
     async def steps_to_erase():
         saved, candidate = await save(store, "jazz"), await pend(store, "tea")
         steps = []
-        await store._file._db.set_progress_handler(lambda: steps.append(1), 1)
+        await store._db._db.set_progress_handler(lambda: steps.append(1), 1)
         await store.reject(OWNER, candidate.candidate_id)
         await store.forget(OWNER, saved.preference.id)
         assert await store.scrub(patience=0)
@@ -239,11 +295,12 @@ async def test_erasing_costs_no_more_in_a_file_with_a_long_past(store, shell):
     assert await steps_to_erase() <= in_a_new_file * 1.1
 
 
-async def test_what_another_program_erased_without_zeroing_is_scrubbed_too(store, shell, path):
+@sqlite_only
+async def test_what_another_program_erased_without_zeroing_is_scrubbed_too(store, shell, db):
     await save(store, "zebrafinch")
     shell.executescript("PRAGMA secure_delete = OFF; DELETE FROM accepted_preferences")
     assert await store.scrub(patience=0)
-    assert b"zebrafinch" not in on_disk(path)
+    assert b"zebrafinch" not in kept(db)
 
 
 @pytest.mark.parametrize("how", ["reject", "expire", "forget", "refused_earlier"])
@@ -257,7 +314,7 @@ async def test_what_another_program_erased_without_zeroing_is_scrubbed_too(store
         ("short", "I love jazz and I prefer brief answers", "I love jazz"),
     ],
 )
-async def test_erased_words_leave_other_quotes(store, path, clock, how, erased, quote, left):
+async def test_erased_words_leave_other_quotes(store, db, clock, how, erased, quote, left):
     key = STYLE if erased == "short" else "favorite_topic"
     if how == "refused_earlier":
         both = Proposal("favorite_topic", "jazz", quote), Proposal(key, erased, quote)
@@ -275,39 +332,42 @@ async def test_erased_words_leave_other_quotes(store, path, clock, how, erased, 
     await store.scrub(patience=0)
     snapshot = await store.snapshot(OWNER)
     assert [each.evidence for each in snapshot.saved + snapshot.pending] == [left]
-    assert (quote.encode() in on_disk(path)) == (left == quote)
+    assert (quote.encode() in kept(db)) == (left == quote)
 
 
-async def test_a_reader_delays_the_scrub_but_not_the_forgetting(store, shell, path):
+@sqlite_only
+async def test_a_reader_delays_the_scrub_but_not_the_forgetting(store, shell, db):
     saved = await save(store, "zebrafinch")
     shell.execute("BEGIN")
     shell.execute("SELECT * FROM accepted_preferences").fetchall()
     assert await store.forget(OWNER, saved.preference.id)
     assert not await store.scrub(patience=0)
     shell.execute("COMMIT")
-    async with SqlStore.open(path):  # whoever comes next pays the debt
-        assert b"zebrafinch" not in on_disk(path)
+    async with SqlStore.open(db):  # whoever comes next pays the debt
+        assert b"zebrafinch" not in kept(db)
 
 
-async def test_opening_erases_what_became_overdue_meanwhile(store, path, clock):
+async def test_opening_erases_what_became_overdue_meanwhile(store, db, clock):
     await pend(store, "zebrafinch")
     clock.advance(minutes=11)
-    async with SqlStore.open(path, clock=clock):
-        assert b"zebrafinch" not in on_disk(path)
+    async with SqlStore.open(db, clock=clock):
+        assert b"zebrafinch" not in kept(db)
 
 
+@sqlite_only
 async def test_a_full_disk_is_an_error_and_the_candidate_stays_pending(store):
     candidate = await pend(store, "jazz", evidence="jazz " * 5000)
-    await store._file.run("PRAGMA max_page_count = 1")
+    await store._db.run("PRAGMA max_page_count = 1")
     with pytest.raises(StoreError) as refusal:
         await store.accept(OWNER, candidate.candidate_id)
     assert refusal.value.reason == "full"
     assert await store.snapshot(OWNER) == Snapshot(pending=(candidate,))
 
 
+@sqlite_only
 async def test_a_locked_file_is_an_error_until_the_lock_goes(store, shell):
     candidate = await pend(store, "jazz")
-    await store._file.run("PRAGMA busy_timeout = 0")
+    await store._db.run("PRAGMA busy_timeout = 0")
     shell.execute("BEGIN IMMEDIATE")
     with pytest.raises(StoreError) as refusal:
         await store.accept(OWNER, candidate.candidate_id)

@@ -97,7 +97,7 @@ async def test_streams_are_limited_and_a_closed_one_frees_its_place(server, monk
     stream = ("GET", "/api/memory/stream")
     async with server.request(*stream) as first, server.request(*stream) as second:
         assert (first.status, second.status) == (200, 429)
-    await until(lambda: not server.memory._subscribers.users)
+    await until(lambda: not server.memory._subscribers._by_topic)
     async with server.request(*stream) as third:
         assert third.status == 200
 

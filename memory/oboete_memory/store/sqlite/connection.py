@@ -5,15 +5,14 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import Path
 
 import aiosqlite
 
 from oboete_memory.store import StoreError
+from oboete_memory.store.database import LOCK_WAIT, folded_id, storable
 from oboete_memory.store.sqlite import schema
-
-LOCK_WAIT = 2.0  # seconds
 
 _SETTINGS = """
     PRAGMA page_size = 4096;  -- what the schema's padding is sized for
@@ -46,8 +45,11 @@ sqlite3.register_converter("UTC_TEXT", lambda text: datetime.fromisoformat(text.
 sqlite3.register_converter("DAY_TEXT", lambda text: date.fromisoformat(text.decode()))
 
 
-def stamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds")
+def parameter(value: object) -> object:
+    value = storable(value)
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="milliseconds")
+    return value.isoformat() if isinstance(value, date) else value
 
 
 def wal_of(path: Path) -> Path:
@@ -64,6 +66,7 @@ async def connect(path: Path, *, may_be_blank: bool, thorough: bool = True) -> a
         db = await _connect(path, "rw" if on_disk else "memory")
         try:
             await db.executescript(_SETTINGS)
+            await db.create_function("folded_id", 1, folded_id)
             await schema.migrate(_runner(db))
             await db.execute("PRAGMA foreign_keys = ON")
         except BaseException:

@@ -6,15 +6,16 @@ and nothing is left beside it that could be applied to a file that takes its pla
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import aiosqlite
 
-from oboete_memory.store import StoreError
-from oboete_memory.store.sqlite.connection import LOCK_WAIT, connect, refusal, translated, wal_of
+from oboete_memory.store import Listener, StoreError
+from oboete_memory.store.database import LOCK_WAIT, Dialect
+from oboete_memory.store.sqlite.connection import connect, parameter, refusal, translated, wal_of
 
 
 class _Look(NamedTuple):
@@ -37,14 +38,23 @@ def _inode(path: Path) -> int | None:
 
 
 class MemoryFile:
-    """One connection. Every failure leaves it as a StoreError that names the file."""
+    """A `Database` of one connection, and one writer at a time."""
+
+    dialect = Dialect(
+        overdue="julianday(expires_at) <= julianday(?)",
+        pending="preference_candidates INDEXED BY pending_candidates",
+        # Naming the padding lets the index go straight to the day.
+        plans_before="accepted_preferences INDEXED BY plans_by_day"
+        " WHERE padding = zeroblob(4096) AND day < ?",
+    )
 
     def __init__(self, path: Path, db: aiosqlite.Connection) -> None:
         self._path, self._wal = path, wal_of(path)
         self._db: aiosqlite.Connection | None = db
         self._seen, self._wal_inode = _look_at(path), _inode(self._wal)
         self._lock = asyncio.Lock()  # or one task would read another's uncommitted work
-        self.on_reopening: list[Callable[[], Awaitable[None]]] = []
+        self._listener: Listener | None = None
+        self._data_version: int | None = None
 
     @classmethod
     @asynccontextmanager
@@ -63,16 +73,15 @@ class MemoryFile:
     async def run(self, sql: str, *parameters: object) -> list[Any]:
         assert self._db
         with translated(self._path):
-            return list(await self._db.execute_fetchall(sql, parameters))
+            return list(await self._db.execute_fetchall(sql, [*map(parameter, parameters)]))
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[None]:
+    async def reading(self, *, at_one_moment: bool = True) -> AsyncIterator[None]:
         async with self._current(), self._transaction("BEGIN"):
             yield
 
     @asynccontextmanager
-    async def writing(self, *, rebuild: bool = False) -> AsyncIterator[None]:
-        """With `rebuild`, the scrub also reaches what is stored without padding, such as names."""
+    async def writing(self, user: str | None, *, rebuild: bool = False) -> AsyncIterator[None]:
         async with self._current():
             async with self._transaction("BEGIN IMMEDIATE"):
                 earlier_debt = await self._newest_debt()
@@ -83,6 +92,26 @@ class MemoryFile:
                 raise refusal(self._path, "missing")  # The commit went to a file that is gone.
             with suppress(StoreError):  # It stands, and the next scrub tries again.
                 await self._empty_wal()
+
+    async def claim(self, user: str) -> bool:
+        return True
+
+    def batches(self, users: Collection[str]) -> list[list[str]]:
+        """All at once, since each transaction costs a sync."""
+        return [[*users]] if users else []
+
+    async def listen(self, listener: Listener) -> None:
+        async with self.reading():
+            self._listener = listener
+            await self._notice_other_writers()
+
+    async def _notice_other_writers(self) -> None:
+        """SQLite says that another connection has written, but not for whom."""
+        [(version,)] = await self.run("PRAGMA data_version")
+        if self._listener and version != self._data_version:
+            [(last_event_id,)] = await self.run("SELECT coalesce(max(id), 0) FROM events")
+            self._data_version = version
+            self._listener.all_changed(last_event_id)
 
     async def copy_to(self, empty_file: Path) -> None:
         async with self._current():
@@ -166,8 +195,8 @@ class MemoryFile:
                 Path(f"{self._path.resolve()}-shm").unlink(missing_ok=True)
         await self._close()
         self._db = await connect(self._path, may_be_blank=False, thorough=replaced)
-        for catch_up in self.on_reopening:
-            await catch_up()
+        self._data_version = None
+        await self._notice_other_writers()
         self._seen, self._wal_inode = look, _inode(self._wal)
 
     async def _close(self) -> None:
