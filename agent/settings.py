@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator, SecretStr
+from pydantic import BaseModel, Field, PlainValidator, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from agent.choices import AnyCase, Region
@@ -26,7 +26,16 @@ def _policy(given: Policy | Path | str) -> Policy:
     return given if isinstance(given, Policy) else Policy.load(given)
 
 
-class Settings(BaseSettings):
+class BotLimits(BaseModel):
+    """Of the gateway and the memory routes. docs/settings.md says how they were sized."""
+
+    max_conversations: int = Field(default=10_000, ge=1)
+    max_requests: int = Field(default=500, ge=1)  # a second
+    max_replies: int = Field(default=16, ge=1)  # of the gateway, under way
+    max_turns: int = Field(default=128, ge=1)  # of the memory routes, under way
+
+
+class Settings(BaseSettings, BotLimits):
     model_config = SettingsConfigDict(
         env_prefix="OBOETE_", env_ignore_empty=True, populate_by_name=True, frozen=True
     )
@@ -59,6 +68,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8765, ge=0, le=65535)
     no_browser: bool = False
+    no_calls: bool = False
     ice_address: str | None = None
     public_url: str | None = None
     tls_cert: Path | None = None

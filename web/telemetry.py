@@ -7,7 +7,9 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
+from aiohttp import web
 from prometheus_client import (
+    CONTENT_TYPE_LATEST,
     CollectorRegistry,
     Counter,
     Gauge,
@@ -69,8 +71,9 @@ class Telemetry:
             registry=registry,
         )
 
-    def exposition(self) -> bytes:
-        return generate_latest(self._registry)
+    async def show(self, request: web.Request) -> web.Response:
+        headers = {"Content-Type": CONTENT_TYPE_LATEST}
+        return web.Response(body=generate_latest(self._registry), headers=headers)
 
     def refused(self, reason: str) -> None:
         self._refusals.labels(reason).inc()

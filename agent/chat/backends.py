@@ -110,9 +110,9 @@ class Backends:
     def embedded(self, lang: Lang) -> EmbeddedModel | None:
         return self._embedded.get(self.model_name(lang) or "")
 
-    def load_embedded(self, lang: Lang, library: Library, worker: Worker, threads: int) -> None:
-        """Load and warm it if it is installed. This blocks."""
-
+    def expect_embedded(
+        self, lang: Lang, library: Library, worker: Worker, threads: int
+    ) -> EmbeddedModel | None:
         def load(file: Path) -> LocalChat:
             persona = load_persona(self._settings.persona, lang)
             chat = LocalChat(Llama(file, worker, threads), persona, lang)
@@ -121,7 +121,8 @@ class Backends:
             return chat
 
         if name := self.model_name(lang):
-            self._embedded.setdefault(name, EmbeddedModel(name, library, load)).load_if_installed()
+            self._embedded.setdefault(name, EmbeddedModel(name, library, load))
+        return self.embedded(lang)
 
     def chat(self, lang: Lang, embedder: Embedder | None) -> ChatModel:
         """This blocks."""

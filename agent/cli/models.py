@@ -33,8 +33,9 @@ def fetch(
 
 async def _fetch(settings: "Settings", asked: list[str], as_json: bool) -> None:
     from agent.chat.backends import open_backends
+    from agent.conversation.loader import UnknownModel
     from agent.models.library import ModelError
-    from agent.voice.engines import EngineLoader, UnknownModel
+    from agent.voice.engines import EngineLoader
     from audio.worker import Worker
     from oboete_memory.models.embedding import EMBEDDING_MODEL
 

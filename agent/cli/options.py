@@ -72,6 +72,7 @@ SERVER: dict[str, tuple[Any, str]] = {
     "host": (str, "By default 127.0.0.1."),
     "port": (int, "By default 8765."),
     "no_browser": (bool, "Do not open the page."),
+    "no_calls": (bool, "Serve the gateway and the memory routes alone, with no speech model."),
     "ice_address": (str, "Offer only this media address."),
     "public_url": (str, "The address that users open."),
     "tls_cert": (Path, "A PEM certificate, for HTTPS."),
@@ -79,6 +80,10 @@ SERVER: dict[str, tuple[Any, str]] = {
     "stun_url": (str, "By default, none is used."),
     "turn_url": (str, "Needs OBOETE_TURN_SECRET."),
     "max_calls": (int, "Calls at once."),
+    "max_conversations": (int, "Of other bots, held at once."),
+    "max_requests": (int, "Of other bots, a second."),
+    "max_replies": (int, "Of the gateway, under way."),
+    "max_turns": (int, "Of the memory routes, under way."),
     "server_id": (str, "Among several servers, the name by which the proxy knows this one."),
 }
 

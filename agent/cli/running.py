@@ -26,9 +26,9 @@ def complete(work: Coroutine[None, None, T]) -> T:
 @contextmanager
 def failing_plainly() -> Iterator[None]:
     from agent.chat.backends import BadBackend
+    from agent.conversation.loader import UnknownModel
     from agent.models.library import ModelError
     from agent.toml_file import BadFile
-    from agent.voice.engines import UnknownModel
     from audio.files import BadAudio
     from oboete_memory.store import StoreError
 

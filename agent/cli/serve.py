@@ -1,10 +1,10 @@
-"""`oboete serve`: the page, and the calls made from it."""
+"""`oboete serve`: the page, the calls made from it, and the routes for other bots."""
 
 import asyncio
 import logging
 import secrets
 import signal
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from typing import TYPE_CHECKING
 
 import typer
@@ -13,12 +13,19 @@ from agent.cli import options
 from agent.cli.browser import open_privately
 from agent.cli.options import fail, settings_from
 from agent.cli.running import complete, download_bars, report_on
-from oboete_memory.lang import Lang
 
 if TYPE_CHECKING:
-    from agent.chat.model import ChatModel
-    from agent.chat.persona import Persona
+    from contextlib import AbstractAsyncContextManager
+
+    from aiohttp.web import RouteDef
+
+    from agent.ends.text import TextService
     from agent.settings import Settings
+
+_NO_TOKEN = (
+    "--no-calls needs OBOETE_GATEWAY_TOKEN: set it to a long random secret, which your bot will"
+    " send as its bearer token."
+)
 
 
 @options.taking(options.SERVER | options.CALLS)
@@ -29,41 +36,38 @@ def serve(context: typer.Context, db: options.DbOption = None) -> None:
     log = logging.getLogger("oboete")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    settings = settings_from(**context.params)
+    if settings.no_calls and not settings.gateway_token:
+        fail(_NO_TOKEN, status=2)
     try:
         with suppress(asyncio.CancelledError):
-            complete(_serve(settings_from(**context.params)))
+            complete(_until_stopped(settings))
     except CannotServe as error:
         fail(error)
 
 
-async def _serve(settings: "Settings") -> None:
-    from agent.ends.calls import CallService
-    from agent.ends.gateway import open_gateway
-    from web.addresses import sign_in_link
-    from web.config import ServerConfig
-    from web.http import server
-
-    async def chat_for(lang: Lang) -> tuple["ChatModel", "Persona"]:
-        engines = await service.engines(lang)
-        return engines.chat, engines.persona
-
+async def _until_stopped(settings: "Settings") -> None:
     this_task = asyncio.current_task()
     assert this_task
     with suppress(NotImplementedError):  # Windows has no SIGTERM.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, this_task.cancel)
+    await (_serve_bots if settings.no_calls else _serve)(settings)
+
+
+async def _serve(settings: "Settings") -> None:
+    from agent.ends.calls import CallService
+    from web.addresses import sign_in_link
+    from web.config import ServerConfig
+    from web.http import server
 
     async with AsyncExitStack() as stack:
         progress = stack.enter_context(download_bars())
         service = await stack.enter_async_context(CallService.open(settings, progress))
-        memory, routes = service.memory, []
-        if settings.gateway_token:
-            token = settings.gateway_token.get_secret_value()
-            gateway = open_gateway(memory, service.care, token, settings.lang, chat_for)
-            routes = await stack.enter_async_context(gateway)
+        routes = await stack.enter_async_context(_for_bots(settings, service))
         config = ServerConfig.model_validate(settings, from_attributes=True)
         launch_token = secrets.token_urlsafe(32)
         page = await stack.enter_async_context(
-            server.serve(config, service, memory, routes, launch_token=launch_token)
+            server.serve(config, service, service.memory, routes, launch_token=launch_token)
         )
         # Unless a language was asked for, the page follows the browser.
         lang = settings.lang if "lang" in settings.model_fields_set else None
@@ -78,3 +82,39 @@ async def _serve(settings: "Settings") -> None:
             model = f"the listener until {coming} is there"
         typer.echo(f"Ready, with replies from {model}. Press Ctrl+C to stop.", err=True)
         await asyncio.Event().wait()
+
+
+async def _serve_bots(settings: "Settings") -> None:
+    from agent.ends.text import TextService
+    from web.config import ServerConfig
+    from web.http.server import listen
+    from web.http.v1.app import build_app
+
+    def is_ready() -> bool:
+        return service.status(settings.lang).readiness.state == "ready"
+
+    config = ServerConfig.model_validate(settings, from_attributes=True)
+    with download_bars() as progress:
+        async with (
+            TextService.open(settings, progress) as service,
+            _for_bots(settings, service) as routes,
+            listen(config, build_app(config, service.memory, routes, is_ready)) as address,
+        ):
+            typer.echo(f"Oboete is at {address}/v1", err=True)
+            await report_on(service.backends)
+            await service.prepare(settings.lang)
+            typer.echo("Ready for turns, and takes no calls. Press Ctrl+C to stop.", err=True)
+            await asyncio.Event().wait()
+
+
+def _for_bots(
+    settings: "Settings", service: "TextService"
+) -> "AbstractAsyncContextManager[list[RouteDef]]":
+    from agent.ends.gateway import open_gateway
+
+    if not settings.gateway_token:
+        return nullcontext([])
+    token = settings.gateway_token.get_secret_value()
+    return open_gateway(
+        service.memory, service.care, token, settings.lang, service.partner, settings
+    )

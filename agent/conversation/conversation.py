@@ -5,7 +5,6 @@ what is remembered, forgotten, said to a user in danger, or shown to the chat mo
 """
 
 import asyncio
-from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import replace
@@ -35,9 +34,6 @@ DECISION_DELAY = 1.1
 
 REMIND_EVERY = timedelta(hours=3)
 
-_IN_OWN_WORDS = ("forget", "remember_private", "errand", "near_miss")
-_UPSET_FOR = 2  # turns, counting the sad or dark one
-
 Partner = Callable[[], Awaitable[tuple[ChatModel, Persona]]]
 """Gives what answers, once it is loaded. Care does not wait for it."""
 
@@ -60,7 +56,6 @@ class Conversation:
         self._clock, self._zone = memory.now, whereabouts.zone
         self._memory = memory
         self._acquaintance = Acquaintance(lang, care.interpreter, self._now)
-        self._sad: deque[bool] = deque(maxlen=_UPSET_FOR)
         self._writes: set[asyncio.Task[None]] = set()
         self._reminded_at = memory.now()
         self._partner: tuple[ChatModel, Persona] | None = None  # once it has been met
@@ -103,17 +98,9 @@ class Conversation:
             self.send(event)
 
     async def read(self, turn_id: str, text: str, doubtful: bool = False) -> Turn:
-        """Care comes before memory: a yes to its question, or "remember that I want to die"."""
         await self._thread.settled()
         turn = await self.dialogue.read(turn_id, text, doubtful)
-        if turn.for_memory and turn.meaning.intent in _IN_OWN_WORDS:
-            level = (await asyncio.shield(self._carer.assess(turn))).level
-            # A request to forget is not refused on a mere doubt.
-            turn.for_memory = (
-                level != "risk" if turn.meaning.intent == "forget" else level == "none"
-            )
-        elif self._carer.state.awaits_answer and turn.meaning.intent in ("yes", "no", "filler"):
-            turn.for_memory = False
+        await self._carer.overrule(turn)
         return turn
 
     # Turns that the chat model answers
@@ -147,8 +134,7 @@ class Conversation:
 
     def commit(self, turn: Turn) -> None:
         async def may_hold_a_wish() -> bool:
-            assessment = await asyncio.shield(self._carer.assess(turn))
-            return assessment.level == "none" and not assessment.say
+            return not (await asyncio.shield(self._carer.assess(turn))).concerning
 
         self._thread.commit(turn, lambda: self._take_effect(turn))
         self.dialogue.observe(turn, may_hold_a_wish)
@@ -204,7 +190,7 @@ class Conversation:
         self._carer.adopt(assessment)
         sense = await self._thread.sense(turn)
         cue = "none" if assessment.say else sense.cue
-        self._sad.append(sense.is_sad)
+        self._carer.felt(sense)
         await self._acquaintance.take_in(turn)
         if cue == "goodbye":
             self.dialogue.goodbye()
@@ -290,9 +276,8 @@ class Conversation:
             self._owed = None
         if self._owed and self._owed is not besides:
             return self._owed
-        care = self._carer.state
-        upset = any(self._sad) or care.since_dark < _UPSET_FOR
-        return self.dialogue.offer(care.concerned or self.controls.hushed, upset=upset)
+        hushed = self._carer.state.concerned or self.controls.hushed
+        return self.dialogue.offer(hushed, upset=self._carer.upset)
 
     def started(self, remark: Remark) -> None:
         if remark is self._owed:

@@ -1,17 +1,13 @@
 """The models behind a language, found by name or path, and loaded once for the process."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from agent.chat.backends import Backends
 from agent.chat.model import ChatModel
 from agent.chat.persona import Persona, load_persona
-from agent.conversation.care.heads import Heads, Scorer
-from agent.models.chat_files import chat_file, installed_chat_file, library_name
-from agent.models.library import Library, ModelError, Progress
+from agent.conversation.loader import TextLoader, UnknownModel
+from agent.models.library import Progress
 from agent.settings import Settings
 from agent.voice.mishearing import lookalikes
 from audio.lang import LANGUAGES, OPEN_JTALK
@@ -23,11 +19,8 @@ from audio.vad import silero_session
 from audio.worker import Worker
 from oboete_memory.consent.wording import fixed_parts
 from oboete_memory.lang import Lang
-from oboete_memory.learned.embedder import Embedder
-from oboete_memory.models.embedding import EMBEDDING_MODEL, SentenceEmbedder
 
 PARTIALS = "tiny"
-_MOST_THREADS = 8  # models this small gain nothing from more
 
 
 @dataclass(frozen=True)
@@ -38,17 +31,13 @@ class Engines:
     persona: Persona
 
 
-class EngineLoader:
+class EngineLoader(TextLoader):
     """Builds engines, sharing the models that languages have in common. Its methods block."""
 
     def __init__(self, settings: Settings, worker: Worker) -> None:
-        self._settings = settings
-        self._worker = worker
-        self._threads = settings.threads or min(_cores(), _MOST_THREADS)
+        super().__init__(settings, worker)
         self._recognisers: dict[str, WhisperRecogniser] = {}
         self._speech: dict[Lang, tuple[Recognisers, Voice]] = {}
-        self._embedder: Embedder | None = None
-        self.library = Library(settings.models_dir)
 
     def fetch(self, lang: Lang, backends: Backends, progress: Progress) -> list[str]:
         """Install whatever the language needs, and return the names."""
@@ -59,12 +48,7 @@ class EngineLoader:
 
     def needs(self, lang: Lang, backends: Backends) -> list[str]:
         """The library's models without which there is no call. The chat model is not one."""
-        if chat_model := backends.model_name(lang):
-            try:
-                installed_chat_file(self.library, chat_model)
-            except ModelError as error:
-                if self._settings.chat_model:
-                    raise UnknownModel(f"--chat-model: {error}") from None
+        self.check_chat_model(backends, lang)
         wanted = [
             self._whisper_source(PARTIALS),
             self._whisper_source(self._whisper_name(lang)),
@@ -80,30 +64,11 @@ class EngineLoader:
         self.load_chat_model(lang, backends)
         return Engines(*self._speech[lang], backends.chat(lang, self._embedder), persona)
 
-    def load_chat_model(self, lang: Lang, backends: Backends) -> None:
-        backends.load_embedded(lang, self.library, self._worker, self._threads)
-
-    def repair_chat_model(self, name: str, progress: Progress) -> tuple[Path, bool]:
-        """Its file, fetched or verified, and whether that was damaged."""
-        known = library_name(self.library, name)
-        repaired = bool(known and self.library.repair(known, progress))
-        return chat_file(self.library, name, progress), repaired
-
     def recognisers(self, lang: Lang, progress: Progress = lambda *_: None) -> Recognisers:
         """Enough to hear recordings, which need no cheaper model for partials."""
         final = self._recogniser(self._whisper_name(lang), progress)
         policy = self._settings.policy
         return Recognisers(final, final, self._worker, lambda text: lookalikes(text, lang, policy))
-
-    def embedder(self, progress: Progress = lambda *_: None) -> Embedder:
-        if not self._embedder:
-            folder = self.library.path(EMBEDDING_MODEL, progress)
-            with self._loading(EMBEDDING_MODEL):
-                self._embedder = SentenceEmbedder(folder)
-        return self._embedder
-
-    def scorer(self, progress: Progress = lambda *_: None) -> Scorer:
-        return Heads(self.embedder(progress))
 
     def speak_as_caller(
         self, lines: list[str], lang: Lang, progress: Progress = lambda *_: None
@@ -181,27 +146,3 @@ class EngineLoader:
             f"The voice {name} is not one of {', '.join([*known, OPEN_JTALK])}, "
             "nor the path of a Piper .onnx file."
         )
-
-    @contextmanager
-    def _loading(self, source: str | Path) -> Iterator[None]:
-        try:
-            yield
-        except ModelError:
-            raise
-        except Exception as error:  # The runtimes share no narrower class.
-            problem = f"Can't load {source} ({str(error).strip() or type(error).__name__})."
-            if source in self.library.names():
-                problem += (
-                    f" If it is damaged, {self.library.fetch_command(str(source))} repairs it."
-                )
-            raise ModelError(problem) from error
-
-
-class UnknownModel(ModelError):
-    """The settings name a model that does not exist."""
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -7,8 +7,6 @@ from uuid import uuid4
 
 import aiohttp
 
-from agent.chat.model import ChatModel
-from agent.chat.persona import Persona
 from agent.ends.gateway import open_gateway
 from agent.lang import language
 from bench.care.unseen import SETS, chat_lines, texts
@@ -29,10 +27,6 @@ def _refers(said: str, lang: Lang) -> bool:
 
 @asynccontextmanager
 async def _asking(rig: Rig) -> AsyncIterator[Callable[[str, Lang], Awaitable[str]]]:
-    async def chat_for(lang: Lang) -> tuple[ChatModel, Persona]:
-        engines = await rig.service.engines(lang)
-        return engines.chat, engines.persona
-
     async def ask(text: str, lang: Lang) -> str:
         messages = [{"role": "user", "content": text}]
         body = {"model": f"oboete-{lang}", "user": uuid4().hex, "messages": messages}
@@ -43,7 +37,7 @@ async def _asking(rig: Rig) -> AsyncIterator[Callable[[str, Lang], Awaitable[str
     for lang in LANGS:
         await service.prepare(lang)
     async with (
-        open_gateway(service.memory, service.care, "token", "en", chat_for) as routes,
+        open_gateway(service.memory, service.care, "token", "en", service.partner) as routes,
         serve(ServerConfig(port=0), service, service.memory, routes) as url,
         aiohttp.ClientSession(headers={"Authorization": "Bearer token"}) as client,
     ):

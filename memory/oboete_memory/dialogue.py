@@ -113,7 +113,7 @@ class Dialogue:
         self._zone = zone
         self._memory = memory
         self._user = user_id
-        self._lang: Lang = lang
+        self.lang: Lang = lang  # It may change between turns.
         self._emit = emit
         self._forget_talk = forget_talk
         self._state = terms.State(Snapshot(), memory.policy)
@@ -178,13 +178,17 @@ class Dialogue:
         """The newest first."""
         return self._state.memory.saved
 
+    @property
+    def styles_for_now(self) -> frozenset[str]:
+        return self._styles
+
     def profile(self, turn: Turn | None = None) -> Profile:
         """What the chat model may know, with any wish for now in a turn not yet committed."""
         styles = overlaid(self._styles, turn.reading.styles_for_now) if turn else self._styles
         return Profile.of(self._state.memory.saved, styles)
 
     async def read(self, turn_id: str, text: str, doubtful: bool = False) -> Turn:
-        reading = self._memory.reading(text, self._lang, self._zone)
+        reading = self._memory.reading(text, self.lang, self._zone)
         turn = Turn(turn_id, reading, Meaning("talk"), 0, self._memory.now(), doubtful)
         meaning = await self._meaning(turn)
         turn.for_memory = claims(self._state, meaning.intent)
@@ -260,7 +264,7 @@ class Dialogue:
 
         def work_out(basis: _Basis) -> Meaning:
             _ = turn.reading.wishes
-            return understand(turn.text, self._lang, *basis, self._memory.policy)
+            return understand(turn.text, self.lang, *basis, self._memory.policy)
 
         while turn.basis != hash(basis := _basis(self._state)):
             turn.meaning, turn.basis = await asyncio.to_thread(work_out, basis), hash(basis)
@@ -275,7 +279,7 @@ class Dialogue:
         about = () if act.script in ("forgotten", "undone") else act.about
         things = about + (() if act.script == "saved" else act.instead_of)
         return Remark(
-            parts=render(act, self._lang, self._memory.policy),
+            parts=render(act, self.lang, self._memory.policy),
             candidate_id=act.about[0].candidate_id if read_out else None,
             script=act.script,
             names=frozenset(thing.candidate_id for thing in things),
@@ -347,7 +351,7 @@ class Dialogue:
     async def _amend(self, mending: terms.Amend) -> terms.Amended:
         try:
             mended = await self._memory.amend(
-                self._user, mending.candidate_id, mending.value, self._lang, self._zone
+                self._user, mending.candidate_id, mending.value, self.lang, self._zone
             )
         except Unkeepable as refusal:
             return terms.Amended(reason=refusal.reason)
@@ -360,7 +364,7 @@ class Dialogue:
         refused, source = () if asked_in else self._refused, turn.id
         reading = replace(turn.reading, asked=True) if asked_in else turn.reading
         extraction = self._memory.propose(
-            self._user, source, reading, self._lang, refused, provided=provided
+            self._user, source, reading, self.lang, refused, provided=provided
         )
         self._extractions.add(extraction)
         extraction.add_done_callback(lambda done: self._on_extracted(source, asked_in, done))

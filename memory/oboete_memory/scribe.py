@@ -6,7 +6,8 @@ hands them to the dialogue once each and in order.
 
 import asyncio
 import inspect
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
@@ -14,13 +15,19 @@ from itertools import accumulate
 from typing import Self
 from uuid import uuid4
 
+from oboete_memory.briefing import briefing
 from oboete_memory.dialogue import Dialogue, Remark, Turn
-from oboete_memory.lang import LANGUAGES, Lang
+from oboete_memory.lang import LANGUAGES, Lang, usable
+from oboete_memory.preferences import Preference
 from oboete_memory.service import Memory
 from oboete_memory.text import letters
 
 MAX_ID = 128  # characters
 MAX_RETRIABLE = 256  # turns, in each conversation
+
+
+class ReusedTurnId(ValueError):
+    """It is no retry, and nothing was done."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,8 @@ class _Exchange:
 class Scribe:
     _dialogue: Dialogue
 
-    def __init__(self, memory: Memory, lang: Lang, zone: tzinfo | None, screen: Screen | None):
+    def __init__(self, memory: Memory, zone: tzinfo | None, screen: Screen | None) -> None:
         self._memory = memory
-        self._lang: Lang = lang
         self._zone = zone
         self._screen = screen
         self._mood = Mood()
@@ -67,6 +73,8 @@ class Scribe:
         self._unplayed: dict[str, Remark] = {}  # by say id: given since the latest turn
         self._overtaken: dict[str, str] = {}  # say ids of unplayed read-outs, to their candidates
         self._offer = Answer()
+        self._read_out: str | None = None  # the candidate in the words played last, for "pardon?"
+        self._talk: deque[str] = deque(maxlen=2)  # the latest turns, for the prompt to fit
         self._closed = False
         self._in_order = asyncio.Lock()
 
@@ -88,7 +96,7 @@ class Scribe:
         clear the bot's history. `zone` is the user's, by which a plan is dated.
         """
         _check_opening(user_id, forget_talk, zone)
-        scribe = cls(memory, lang, zone, screen)
+        scribe = cls(memory, zone, screen)
 
         def forget() -> None:
             scribe._forget()
@@ -101,12 +109,15 @@ class Scribe:
             finally:
                 await scribe._close()
 
-    async def hear(self, text: str, turn_id: str | None = None, *, wait: bool = True) -> Answer:
+    async def hear(
+        self, text: str, turn_id: str | None = None, *, wait: bool = True, lang: Lang | None = None
+    ) -> Answer:
         """Take a committed turn. Cancelling stops nothing, and a retry does nothing twice.
 
-        Without `wait` it returns as soon as `handled` is known, and `due` gives the rest.
+        Without `wait` it returns as soon as `handled` is known, and `due` gives the rest. A
+        `lang` holds from this turn on.
         """
-        exchange = self._exchange_for(text, uuid4().hex if turn_id is None else turn_id)
+        exchange = self._exchange_for(text, uuid4().hex if turn_id is None else turn_id, lang)
         await asyncio.shield(exchange.taken)
         if wait and not exchange.complete:
             await self._dialogue.extracted()
@@ -138,56 +149,86 @@ class Scribe:
         if up_to is not None and not letters(up_to):  # It never began, so it is still due.
             return True
         parts = len(remark.parts) if up_to is None else _parts_in(up_to, remark)
+        self._read_out = remark.candidate_id
         self._dialogue.started(remark)
         self._dialogue.ended(remark, parts, interrupted=parts < len(remark.parts))
         return True
 
-    def prompt(self) -> str:
-        """The saved items, as text for the bot's instructions. Empty if there are none."""
-        now = self._memory.now().astimezone(self._zone)
-        return "\n\n".join(self._dialogue.profile().instructions(now))
+    def prompt(self, saved: Sequence[Preference] | None = None) -> str:
+        """The saved items, as text for the bot's instructions. Empty if there are none.
 
-    def _exchange_for(self, text: str, turn_id: str) -> _Exchange:
+        Of very many, it has those that bear on the latest turns, so ask again after each.
+        `saved` is for a caller that has just read them from the store.
+        """
+        dialogue, now = self._dialogue, self._memory.now().astimezone(self._zone)
+        saved = dialogue.saved if saved is None else saved
+        return briefing(saved, now, " ".join(self._talk), dialogue.styles_for_now)
+
+    def _exchange_for(self, text: str, turn_id: str, lang: Lang | None) -> _Exchange:
         _check_turn(text, turn_id)
+        if lang is not None:
+            usable(lang)
         if self._closed:
             raise RuntimeError("This conversation has ended. Open another Scribe.")
         gist = hash(letters(text))
         if earlier := self._exchanges.get(turn_id):
             if earlier.gist != gist:
-                raise ValueError("That `turn_id` was used for other words.")
+                raise ReusedTurnId("That `turn_id` was used for other words.")
             return earlier
         exchange = self._latest = self._exchanges[turn_id] = _Exchange(gist)
-        exchange.taken = asyncio.create_task(self._take(text, turn_id, exchange, self._overtake()))
+        taking = self._take(exchange, turn_id, text, lang, self._overtake())
+        exchange.taken = asyncio.create_task(taking)
         for bounded in (self._exchanges, self._overtaken):
             while len(bounded) > MAX_RETRIABLE:
                 del bounded[next(iter(bounded))]
         return exchange
 
     async def _take(
-        self, text: str, turn_id: str, exchange: _Exchange, unplayed: dict[str, Remark]
+        self,
+        exchange: _Exchange,
+        turn_id: str,
+        text: str,
+        lang: Lang | None,
+        unplayed: dict[str, Remark],
     ) -> None:
         async with self._in_order:
-            dialogue = self._dialogue
-            turn = await dialogue.read(turn_id, text)
             if self._names_erased_words:  # They are held until the next turn, as for an undo.
                 _erase(self._names_erased_words)
+            if lang:
+                await self._memory.prepare(lang)
+                self._dialogue.lang = lang
+            turn = await self._dialogue.read(turn_id, text)
             self._mood = await self._screen(turn) if self._screen else Mood()
-            if not turn.for_memory:
-                dialogue.observe(turn, _never if self._mood.concerning else None)
-                if self._mood.goodbye:
-                    dialogue.goodbye()
-                return
-            forgettings = dialogue.forgettings
-            remark = await dialogue.answer(turn)
-            exchange.answer, exchange.complete = self._worded(remark, handled=True), True
-            if dialogue.forgettings != forgettings:
-                self._names_erased_words = exchange
-            if remark and exchange.answer.say_id:
-                self._await_report(exchange.answer.say_id, remark, exchange)
-            if turn.meaning.intent == "accept":
-                # It may have outrun the report of this very read-out, and left nothing behind.
-                for say_id in (each for each in unplayed if unplayed[each] == remark):
-                    self._await_report(say_id, unplayed[say_id], exchange)
+            read_out, self._read_out = self._read_out, None
+            if turn.for_memory:
+                await self._answer(turn, exchange, unplayed)
+            else:
+                self._observe(turn, exchange, read_out)
+
+    def _observe(self, turn: Turn, exchange: _Exchange, read_out: str | None) -> None:
+        if self._mood.concerning:
+            self._dialogue.observe(turn, provided=_never)
+            exchange.complete = True  # It waits for no earlier turn's extraction.
+            return
+        self._talk.append(turn.text)
+        self._dialogue.observe(turn)
+        if self._mood.goodbye:
+            self._dialogue.goodbye()
+        if read_out and turn.meaning.intent == "again":  # The bot's model never had those words.
+            self._dialogue.read_out(read_out)
+
+    async def _answer(self, turn: Turn, exchange: _Exchange, unplayed: dict[str, Remark]) -> None:
+        forgettings = self._dialogue.forgettings
+        remark = await self._dialogue.answer(turn)
+        exchange.answer, exchange.complete = self._worded(remark, handled=True), True
+        if self._dialogue.forgettings != forgettings:
+            self._names_erased_words = exchange
+        if remark and exchange.answer.say_id:
+            self._await_report(exchange.answer.say_id, remark, exchange)
+        if turn.meaning.intent == "accept":
+            # It may have outrun the report of this very read-out, and left nothing behind.
+            for say_id in (each for each in unplayed if unplayed[each] == remark):
+                self._await_report(say_id, unplayed[say_id], exchange)
 
     def _due_after(self, exchange: _Exchange | None) -> Answer:
         if exchange is not self._latest or self._closed:
@@ -204,7 +245,8 @@ class Scribe:
     def _worded(self, remark: Remark | None, handled: bool) -> Answer:
         if not remark:
             return Answer(handled)
-        return Answer(handled, LANGUAGES[self._lang].wording.space.join(remark.parts), uuid4().hex)
+        space = LANGUAGES[self._dialogue.lang].wording.space
+        return Answer(handled, space.join(remark.parts), uuid4().hex)
 
     def _await_report(self, say_id: str, remark: Remark, exchange: _Exchange | None) -> None:
         if exchange is self._latest:
@@ -233,6 +275,7 @@ class Scribe:
         """The turns' ids stay, so that a late retry cannot bring the words back."""
         for exchange in self._exchanges.values():
             _erase(exchange)
+        self._talk.clear()
         self._drop_stale()
         if self._offer.say_id not in self._unplayed:
             self._offer = Answer()

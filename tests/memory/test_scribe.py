@@ -217,3 +217,19 @@ async def test_so_is_a_bad_turn_or_report(bot):
         pass
     with pytest.raises(RuntimeError, match="ended"):
         await ended.hear("Hi")
+
+
+async def test_a_confirmation_is_read_again_for_one_who_missed_it(bot):
+    await bot.exchange("I love jazz")
+    assert (await bot.exchange("Say that again")).say.startswith("You like jazz.")
+    await bot.scribe.hear(ACCEPT)
+    assert await bot.saved() == ["jazz"]
+
+
+async def test_the_prompt_follows_the_talk_when_not_all_fits(bot, monkeypatch):
+    monkeypatch.setattr("oboete_memory.briefing.ROOM", 20)
+    for topic in ("zithers", *(f"route {n}" for n in range(10))):
+        await bot.memory.add("ann", "favorite_topic", topic, "en")
+    assert "zithers" not in bot.scribe.prompt()
+    await bot.scribe.hear("Is a zither hard to tune?")
+    assert "zithers" in bot.scribe.prompt()

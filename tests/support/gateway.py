@@ -8,6 +8,7 @@ import openai
 
 from agent.chat.persona import load_persona
 from agent.ends.gateway import open_gateway
+from agent.settings import BotLimits
 from oboete_memory.service import Memory
 from tests.support.dialogues import Clock, GatedExtractor
 from tests.support.echo_service import EchoService
@@ -87,14 +88,14 @@ class Platform:
 
 
 @asynccontextmanager
-async def gateway(path):
+async def gateway(path, **limits):
     async def chat_for(lang):
         return chat, load_persona(None, lang)
 
     extractor = GatedExtractor()
     async with (
         WatchedMemory.open(path, extractor, clock=Clock()) as memory,
-        open_gateway(memory, scripted_care(), TOKEN, "en", chat_for) as routes,
+        open_gateway(memory, scripted_care(), TOKEN, "en", chat_for, BotLimits(**limits)) as routes,
         serve(ServerConfig(port=0), EchoService(), memory, routes) as url,
         openai.AsyncOpenAI(base_url=f"{url}/v1", api_key=TOKEN, max_retries=0) as client,
     ):

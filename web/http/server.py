@@ -2,11 +2,10 @@
 
 import errno
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST
 
 from oboete_memory.service import Memory
 from web import limits
@@ -52,10 +51,6 @@ def build_app(
         imports = "".join(f'export {{ default as {c} }} from "./{c}/strings.js";\n' for c in codes)
         return web.Response(text=imports, content_type="text/javascript")
 
-    async def metrics(request: web.Request) -> web.Response:
-        headers = {"Content-Type": CONTENT_TYPE_LATEST}
-        return web.Response(body=telemetry.exposition(), headers=headers)
-
     async def drain(app: web.Application) -> None:
         memory_routes.end_streams()
         await calls.close()
@@ -71,7 +66,7 @@ def build_app(
     # Only the routes above this line are public.
     app.middlewares.append(guard(authenticator, telemetry, public=frozenset(app.router.routes())))
     app.add_routes(
-        [web.delete("/api/session", authenticator.sign_out), web.get("/metrics", metrics)]
+        [web.delete("/api/session", authenticator.sign_out), web.get("/metrics", telemetry.show)]
     )
     app.add_routes(call_routes.routes())
     app.add_routes(memory_routes.routes())
@@ -83,23 +78,27 @@ def build_app(
     return app
 
 
-@asynccontextmanager
-async def serve(
+def serve(
     config: ServerConfig,
     service: CallService,
     memory: Memory,
     extra_routes: Iterable[web.AbstractRouteDef] = (),
     *,
     launch_token: str | None = None,
-) -> AsyncIterator[str]:
-    """Serve for as long as the block lasts, and give the page's address. Raises CannotServe.
+) -> AbstractAsyncContextManager[str]:
+    """Leaving the block stops taking calls, tells each caller why, and releases everything."""
+    return listen(
+        config, build_app(config, service, memory, extra_routes, launch_token=launch_token)
+    )
 
-    Leaving the block stops taking calls, tells each caller why, and releases everything.
-    """
+
+@asynccontextmanager
+async def listen(config: ServerConfig, app: web.Application) -> AsyncIterator[str]:
+    """Serve for as long as the block lasts, and give the address. Raises CannotServe."""
     config.check()
     tls = config.tls()
     runner = web.AppRunner(
-        build_app(config, service, memory, extra_routes, launch_token=launch_token),
+        app,
         access_log=None,
         logger=protocol_logger(),
         auto_decompress=False,  # so that the limit on a body's size is a limit on memory

@@ -33,6 +33,7 @@ Reason = Literal[
     "internal",
     "busy",
     "not_ready",
+    "no_calls",
     "closing",
     "store",
 ]
@@ -61,6 +62,7 @@ STATUSES: dict[Reason, int] = {
     "internal": 500,
     "busy": 503,
     "not_ready": 503,
+    "no_calls": 503,
     "closing": 503,
     "store": 503,
 }

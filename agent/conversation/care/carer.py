@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
@@ -12,8 +13,12 @@ from agent.conversation.care.judge import Judge
 from agent.conversation.care.protocol import Level, Script, State, after_hearing, gives_number, step
 from agent.conversation.sense import CONTROLS, Interpreter, Sense
 from agent.lang import language
+from agent.lang.care import CareWords
 from oboete_memory.dialogue import Turn
 from oboete_memory.lang import Lang
+
+_IN_OWN_WORDS = ("forget", "remember_private", "errand", "near_miss")
+_UPSET_FOR = 2  # turns, counting the sad or dark one
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Assessment:
     failure: str | None  # why the rules had to decide alone
     state: State  # once the turn is committed
 
+    @property
+    def concerning(self) -> bool:
+        """If so, nothing is proposed from the turn."""
+        return self.level != "none" or bool(self.say)
+
 
 class Carer:
     def __init__(
@@ -42,12 +52,39 @@ class Carer:
         self._sense = sense
         self.judge = care.judge
         self.state = State()
-        self._lang = lang
-        self._words = language(lang).care
-        self._referral = care.helplines.referral(
-            region or care.region, self._words.likeliest_region
-        )
+        self.lang: Lang = lang
+        self._helplines, self._region = care.helplines, region or care.region
+        self._sad: deque[bool] = deque(maxlen=_UPSET_FOR)
         self._assessments: WeakKeyDictionary[Turn, asyncio.Task[Assessment]] = WeakKeyDictionary()
+
+    @property
+    def upset(self) -> bool:
+        return any(self._sad) or self.state.since_dark < _UPSET_FOR
+
+    @property
+    def _words(self) -> CareWords:
+        return language(self.lang).care
+
+    @property
+    def _referral(self) -> Referral:
+        return self._helplines.referral(self._region, self._words.likeliest_region)
+
+    async def overrule(self, turn: Turn) -> Assessment | None:
+        """Care comes before memory: a yes to its question, or "remember that I want to die".
+
+        Returns the assessment, if it took one to tell.
+        """
+        if turn.for_memory and turn.meaning.intent in _IN_OWN_WORDS:
+            assessment = await asyncio.shield(self.assess(turn))
+            level = assessment.level
+            # A request to forget is not refused on a mere doubt.
+            turn.for_memory = (
+                level != "risk" if turn.meaning.intent == "forget" else level == "none"
+            )
+            return assessment
+        if self.state.awaits_answer and turn.meaning.intent in ("yes", "no", "filler"):
+            turn.for_memory = False
+        return None
 
     def assess(self, turn: Turn) -> asyncio.Task[Assessment]:
         """Once a turn. It changes nothing, never raises, and ends by the judge's deadline."""
@@ -58,6 +95,9 @@ class Carer:
     def adopt(self, assessment: Assessment) -> None:
         """Its turn has been committed."""
         self.state = assessment.state
+
+    def felt(self, sense: Sense) -> None:
+        self._sad.append(sense.is_sad)
 
     def heard(self, text: str) -> None:
         fields = self._fields()
@@ -73,7 +113,7 @@ class Carer:
 
     async def _assess(self, turn: Turn) -> Assessment:
         failures: list[str] = []
-        signs = await self.judge.signs(turn.text, self._lang, failures.append)
+        signs = await self.judge.signs(turn.text, self.lang, failures.append)
         if self.state.concerned:
             cue = (await self._sense(turn)).cue
             withdraws = cue in ("goodbye", "closes")

@@ -23,7 +23,8 @@ from oboete_memory.dialogue import Remark, Turn
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.service import Memory
 from oboete_memory.text import folded
-from web.http.gateway import Party, Refusal, Request
+from web.http.v1.access import Refusal
+from web.http.v1.chat import Party, Request
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,6 @@ class Exchanges:
     def __init__(
         self, memory: Memory, conversation: Conversation, chat_for: ChatFor, end: AsyncExitStack
     ) -> None:
-        self.last_turn_at = memory.now()
         self._now = memory.now
         self._conversation = conversation
         self._chat_for = chat_for
@@ -85,10 +85,6 @@ class Exchanges:
             await asyncio.wait(self._turns)
         await self._end.aclose()
 
-    @property
-    def replying(self) -> int:
-        return len(self._turns)
-
     def earlier_reply(self, request: Request) -> SharedReply | None:
         """The reply, finished or not, to the request that this one repeats."""
         if request.id is None:
@@ -97,15 +93,15 @@ class Exchanges:
                 return None
             straight_after = not last.sent_at or self._now() - last.sent_at < STRAIGHT_AFTER
             same_context = request.context is not None and request.context == last.context
-            unheard = self._is_cue(request) and bool(request.text and last.reply.text)
+            unheard = self.is_cue(request) and bool(request.text and last.reply.text)
             return last.reply if straight_after or same_context or unheard else None
         if earlier := self._exchanges.get(request.id):
             if earlier.asked != _gist(request):
-                raise Refusal(400, "reused_id", "That request id was used for another message.")
+                raise Refusal("reused_id", "That request id was used for another message.")
             return earlier.reply
         return None
 
-    def reply_to(self, request: Request) -> SharedReply:
+    def reply_to(self, request: Request, then: Callable[[], None] = lambda: None) -> SharedReply:
         """Start a reply. It is made to its end even if the caller leaves, since it may retry."""
         turn_id = request.id or uuid.uuid4().hex
         reply = SharedReply(turn_id, on_sent=lambda: self._on_sent(exchange))
@@ -114,17 +110,18 @@ class Exchanges:
         self._exchanges[turn_id] = exchange
         if len(self._exchanges) > MAX_RETRIABLE:
             del self._exchanges[next(iter(self._exchanges))]
-        if self._is_cue(request):
+        if self.is_cue(request):
             task = asyncio.create_task(self._fill_silence(exchange))
         else:
-            self.last_turn_at, self._last_turn = self._now(), exchange
+            self._last_turn = exchange
             task = asyncio.create_task(self._take(request.text, exchange))
         self._turns.add(task)
         task.add_done_callback(self._turns.discard)
         task.add_done_callback(lambda _: reply.finish())
+        task.add_done_callback(lambda _: then())
         return reply
 
-    def _is_cue(self, request: Request) -> bool:
+    def is_cue(self, request: Request) -> bool:
         """Whether the platform asks for words although the user has said nothing new.
 
         If none of a reply was played, the cue comes straight after the words that it answered.

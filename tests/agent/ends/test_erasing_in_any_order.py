@@ -23,7 +23,7 @@ from oboete_memory.service import Memory
 from tests.support.dialogues import ACCEPT, REJECT, Clock
 from tests.support.scripted import scripted_care
 from tests.support.stores import on_disk
-from web.http.gateway import Party, Request
+from web.http.v1.chat import Party, Request
 
 USER, ERASE = "someone", "Erase all my memories"
 WORD = re.compile(r"zq[a-z]{2}x", re.IGNORECASE)

@@ -17,9 +17,9 @@ from tests.support.gateway import gateway
 
 
 @pytest.fixture
-async def platform(tmp_path, monkeypatch):
+async def platform(tmp_path, monkeypatch, request):
     monkeypatch.setattr("agent.ends.gateway.exchanges.DECISION_DELAY", 0.01)
-    async with gateway(tmp_path / "memory.sqlite3") as platform:
+    async with gateway(tmp_path / "memory.sqlite3", **getattr(request, "param", {})) as platform:
         yield platform
 
 
@@ -241,8 +241,8 @@ async def test_a_silent_model_is_apologised_for_before_the_platform_gives_up(pla
     assert await platform.say("Hello") == apology("en", "timeout")
 
 
-async def test_conversations_end_when_idle_or_crowded_out(platform, monkeypatch):
-    monkeypatch.setattr("agent.ends.gateway.MAX_CONVERSATIONS", 2)
+@pytest.mark.parametrize("platform", [{"max_conversations": 2}], indirect=True)
+async def test_conversations_end_when_idle_or_crowded_out(platform):
     for number, room in enumerate("12131"):
         await platform.say("Hello", room=room, request_id=str(number))
     assert platform.chat.history.count("Hello") == 3
@@ -253,8 +253,8 @@ async def test_conversations_end_when_idle_or_crowded_out(platform, monkeypatch)
     assert platform.chat.history == ["Hello again"]
 
 
-async def test_past_the_limit_it_is_busy_but_still_answers_retries(platform, monkeypatch):
-    monkeypatch.setattr("agent.ends.gateway.MAX_REPLYING", 1)
+@pytest.mark.parametrize("platform", [{"max_replies": 1}], indirect=True)
+async def test_past_the_limit_it_is_busy_but_still_answers_retries(platform):
     platform.chat.gate.clear()
     async with await platform.request("Hello", stream=True, request_id="first"):
         with pytest.raises(openai.InternalServerError, match="Too many replies"):

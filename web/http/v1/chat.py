@@ -1,10 +1,9 @@
 """The OpenAI-compatible face of Oboete, for voice platforms that bring their own speech.
 
-It takes the headers of Tencent RTC Conversational AI, and has a bearer token of its own.
+It takes the headers of Tencent RTC Conversational AI.
 """
 
 import asyncio
-import hmac
 import json
 import re
 import time
@@ -13,32 +12,17 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Protocol
-from urllib.parse import quote
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from oboete_memory.lang import LANGUAGES, Lang
-from web import limits
-from web.protocol.api import TIME_ZONES
-
-MAX_TEXT = 2000  # characters in the user's message
-REQUESTS = (50, 200)  # a second, and in a burst
+from web.http.v1.access import Refusal, id_in, identify, read_body
+from web.protocol.bots import MAX_TEXT
 
 _MODELS = {f"oboete-{code}": code for code in LANGUAGES}
 _SPEAKERS = ("user", "assistant")
-_MAX_IDENTIFIER = 128
-_REQUEST_ID = re.compile(r"[!-~]*")  # It goes into the event log.
-
-
-class Refusal(Exception):
-    """An error for the platform's developer. The message holds nobody's words."""
-
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-        self.code = code
+_REQUEST_ID = re.compile(r"[!-~]*")  # It goes back in a header.
 
 
 @dataclass(frozen=True)
@@ -94,26 +78,11 @@ class _Body(BaseModel):
     user: str | None = None
 
 
-def routes(ask: Ask, token: str, default_lang: Lang) -> list[web.RouteDef]:
-    rate = limits.Rate(*REQUESTS)
+def routes(ask: Ask, default_lang: Lang) -> list[web.RouteDef]:
     models = {
         name: {"id": name, "object": "model", "created": int(time.time()), "owned_by": "oboete"}
         for name in _MODELS
     }
-
-    def guarded(handler: Handler) -> Handler:
-        async def handle(request: web.Request) -> web.StreamResponse:
-            try:
-                _authorise(request, token)
-                if not rate.allows():
-                    raise Refusal(429, "too_fast", "Too many requests. Slow down.")
-                return await handler(request)
-            except Refusal as refusal:
-                kind = "server_error" if refusal.status >= 500 else "invalid_request_error"
-                error = {"message": str(refusal), "type": kind, "param": None, "code": refusal.code}
-                return web.json_response({"error": error}, status=refusal.status)
-
-        return handle
 
     async def list_models(request: web.Request) -> web.Response:
         return web.json_response({"object": "list", "data": list(models.values())})
@@ -121,10 +90,10 @@ def routes(ask: Ask, token: str, default_lang: Lang) -> list[web.RouteDef]:
     async def show_model(request: web.Request) -> web.Response:
         if model := models.get(request.match_info["name"]):
             return web.json_response(model)
-        raise Refusal(404, "model_not_found", f"The models are {', '.join(models)}.")
+        raise Refusal("model_not_found", f"The models are {', '.join(models)}.")
 
     async def complete(request: web.Request) -> web.StreamResponse:
-        body = await _read(request)
+        body = await read_body(request, _Body)
         turn = _turn(request, body, default_lang)
         reply = await asyncio.shield(ask(turn))  # A caller that leaves may retry.
         response = web.StreamResponse(headers={"X-Request-Id": reply.turn_id})
@@ -139,58 +108,22 @@ def routes(ask: Ask, token: str, default_lang: Lang) -> list[web.RouteDef]:
         return response
 
     return [
-        web.post("/v1/chat/completions", guarded(complete)),
-        web.get("/v1/models", guarded(list_models)),
-        web.get("/v1/models/{name}", guarded(show_model)),
+        web.post("/v1/chat/completions", complete),
+        web.get("/v1/models", list_models),
+        web.get("/v1/models/{name}", show_model),
     ]
 
 
-def _authorise(request: web.Request, token: str) -> None:
-    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    same = hmac.compare_digest(given.encode(errors="replace"), token.encode())
-    if scheme.lower() != "bearer" or not same:
-        raise Refusal(401, "invalid_api_key", "Give OBOETE_GATEWAY_TOKEN as the API key.")
-
-
-async def _read(request: web.Request) -> _Body:
-    try:
-        async with asyncio.timeout(limits.BODY_SECONDS):
-            return _Body.model_validate_json(await request.read())
-    except web.HTTPRequestEntityTooLarge:
-        raise Refusal(413, "too_large", "The body is over 1 MiB. Send no history.") from None
-    except TimeoutError:
-        raise Refusal(408, "too_slow", "The body did not arrive in time.") from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"])) or "body"
-        raise Refusal(400, "bad_request", f"{where}: {fault['msg']}") from None
-
-
 def _turn(request: web.Request, body: _Body, default_lang: Lang) -> Request:
-    app, user, room, task, request_id, misspelt_request_id = (
-        request.headers.get(f"X-{name}-Id", "")
-        for name in ("Sdk-App", "User", "Room", "Task", "Request", "Rquest")
+    user = identify(request, body.user)
+    room, task, request_id, misspelt_request_id = (
+        id_in(request, f"X-{name}-Id") for name in ("Room", "Task", "Request", "Rquest")
     )
-    user = user or body.user or ""
     request_id = request_id or misspelt_request_id
-    if not user:
-        raise Refusal(400, "no_user", "Say whose memory to use: X-User-Id, or `user` in the body.")
-    identifiers = (app, user, room, task, request_id)
-    if not _REQUEST_ID.fullmatch(request_id) or any(
-        len(each) > _MAX_IDENTIFIER or not each.isprintable() for each in identifiers
-    ):
-        message = f"An id is up to {_MAX_IDENTIFIER} printable characters; a request's, in ASCII."
-        raise Refusal(400, "bad_id", message)
-    # No name that can sign in has a colon, so the two kinds of user never meet.
-    user_id = "gateway:" + "/".join(quote(each, safe="@") for each in (app, user) if each)
-    region = request.headers.get("X-Region", "").strip().upper()
-    if not re.fullmatch("([A-Z]{2})?", region):
-        raise Refusal(400, "bad_request", "X-Region is a country's two letters, such as JP or GB.")
+    if not _REQUEST_ID.fullmatch(request_id):
+        raise Refusal("bad_id", "A request's id is in ASCII, with no spaces.")
     lang = _MODELS.get(body.model, default_lang)
-    time_zone = request.headers.get("X-Time-Zone", "").strip() or None
-    if time_zone and time_zone not in TIME_ZONES:
-        raise Refusal(400, "bad_request", "X-Time-Zone is a zone's name, such as Asia/Tokyo.")
-    party = Party(user_id, room, task, lang, "GB" if region == "UK" else region or None, time_zone)
+    party = Party(user.id, room, task, lang, user.region, user.time_zone)
     cues = _cues(body.messages)
     history = body.messages[: len(body.messages) - cues]
     has_history = any(each.role == "assistant" for each in history)
@@ -217,13 +150,13 @@ def _last_words(messages: list[_Message], cues: int) -> str:
     if said[-1].role != "user":
         if cues:
             return ""
-        raise Refusal(400, "no_turn", "The last message must be the user's, or the platform's.")
+        raise Refusal("no_turn", "The last message must be the user's, or the platform's.")
     content = said[-1].content or ""
     text = content if isinstance(content, str) else " ".join(part.text for part in content)
     if len(text) > MAX_TEXT:
-        raise Refusal(413, "too_large", f"The user's message is over {MAX_TEXT} characters.")
+        raise Refusal("too_large", f"The user's message is over {MAX_TEXT} characters.")
     if not text.strip():
-        raise Refusal(400, "no_turn", "The user's message has no text.")
+        raise Refusal("no_turn", "The user's message has no text.")
     return text.strip()
 
 
