@@ -1,5 +1,6 @@
 """What the embedded model is shown. It reads slowly, so only the end changes from turn to turn."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +28,7 @@ said, in one or two short sentences, and mention its details. If they ask someth
 directly. {language} Today is {now:%A} {now.day} {now:%B %Y}."""
 _CONCERN = "They are having a very hard time, so be gentle."
 _STYLES = {"casual": "Be casual.", "polite": "Be very polite.", "detailed": "Answer in detail."}
+_MOST_VALUES = 3  # of one kind
 _LAST_QUESTION = re.compile(r"(?<![^.!?。！？])[^.!?。！？]++[?？]$")
 
 
@@ -75,8 +77,17 @@ def _messages(prompt: Prompt, earlier: Sequence[Utterance], turn: str) -> list[M
     turns = from_the_user(alternating([*window, Utterance("user", turn or "…")]))
     _, role = preamble(prompt.persona, prompt.lang, prompt.now)
     wishes = [_STYLES[style] for style in sorted(prompt.profile.styles) if style in _STYLES]
-    system = " ".join([role, *wishes, *[_CONCERN] * prompt.concerned])
+    system = " ".join([role, *wishes, *_own_kinds(prompt), *[_CONCERN] * prompt.concerned])
     return [("system", system), *((each.role, each.text) for each in turns)]
+
+
+def _own_kinds(prompt: Prompt) -> list[str]:
+    """A line for each kind that a policy adds. They seldom change, so they stay in the cache."""
+    lines = []
+    for key, kind in prompt.profile.own_kinds.items():
+        values = json.dumps(prompt.profile.values[key][:_MOST_VALUES], ensure_ascii=False)
+        lines.append(f"Their {kind.wordings[prompt.lang].names[0]}: {values}.")
+    return lines
 
 
 def _notes(prompt: Prompt) -> list[str]:

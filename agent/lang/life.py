@@ -35,6 +35,7 @@ class LifeWords(BaseModel):
     asks_plans: Rule
     asks_name: Rule  # the user's own; matched whole
     gives_name: Rule
+    asks_which: Rule  # what is left of a question without a kind's name; matched whole
     introduces: Rule  # a turn that may give a name, and says nothing else; matched whole
     asks_tastes: Rule  # matched whole
     gives_taste: Rule

@@ -7,6 +7,7 @@ from yarl import URL
 
 from audio.pcm import SPEAKING_FRAME, frames_of, silence
 from oboete_memory.extract.extractor import Extraction, Item
+from oboete_memory.policy import DEFAULT
 from oboete_memory.preferences import OWNER
 from oboete_memory.service import Memory
 from tests.support.echo_service import tone, until
@@ -152,9 +153,9 @@ class Site:
 
 
 @asynccontextmanager
-async def scripted_site(db):
+async def scripted_site(db, policy=DEFAULT):
     site = Site()
-    async with Memory.open(db, site, clock=site.now) as site.memory:
+    async with Memory.open(db, site, clock=site.now, policy=policy) as site.memory:
         await site.start()
         try:
             yield site

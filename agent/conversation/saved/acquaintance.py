@@ -1,5 +1,6 @@
 """What one conversation makes of all that is saved: a greeting, answers, and notes for a model."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,7 +10,7 @@ from agent.chat.persona import Persona, greeting, hello
 from agent.conversation.history import Exchange
 from agent.conversation.saved.aboutness import Aboutness
 from agent.conversation.saved.index import Entry, Index
-from agent.conversation.saved.questions import question_in
+from agent.conversation.saved.questions import asks_about, question_in
 from agent.conversation.saved.relevance import relevant
 from agent.conversation.sense import Interpreter
 from agent.conversation.subjects import Subject, touched
@@ -19,8 +20,9 @@ from audio.lang import LANGUAGES
 from oboete_memory.consent.wording import LONGEST_LIST, describe
 from oboete_memory.dates import day_named
 from oboete_memory.dialogue import Turn
+from oboete_memory.extract.rules.own_kinds import own_wishes_in
 from oboete_memory.facts import supersedes, without_day
-from oboete_memory.kinds import FACT, NAME, PLAN, TOPIC
+from oboete_memory.kinds import FACT, NAME, PLAN, TOPIC, Kind
 from oboete_memory.lang import Lang
 from oboete_memory.learned.features import plain
 from oboete_memory.preferences import Preference, Proposal
@@ -113,10 +115,14 @@ class Acquaintance:
         if turn.meaning.intent == "remember":  # "Can you remember that…?" asks for no answer.
             return None
         if self._last and self._last.unsaid and self._words.asks_more.fullmatch(plain(turn.text)):
-            kept = {entry.saved for entry in self.index.entries(FACT.key, PLAN.key, TOPIC.key)}
+            own = (kind.key for kind in self.index.own_kinds())
+            kept = {each.saved for each in self.index.entries(FACT.key, PLAN.key, TOPIC.key, *own)}
             return self._told([each for each in self._last.unsaid if each in kept], profile)
         if self._words.asks_avoided.fullmatch(plain(turn.text)):
             return self._count_avoided(profile)
+        for kind in self.index.own_kinds():
+            if asks_about(kind, turn.text, self._lang):
+                return await self._of_own_kind(kind, profile, exchanges)
         if self._words.asks_tastes.fullmatch(plain(turn.text)):
             return await self._tastes(turn, profile, exchanges)
         found, newer = await self._look_up(turn, exchanges)
@@ -177,6 +183,18 @@ class Acquaintance:
             return None
         opening = self._words.tastes["casual" in profile.styles]
         return replace(line, text=LANGUAGES[self._lang].space.join([opening, line.text]))
+
+    async def _of_own_kind(
+        self, kind: Kind, profile: Profile, exchanges: Sequence[Exchange]
+    ) -> Line | None:
+        """None if this call has told of a value that is not saved, which may be the one meant."""
+        saved = [each.saved for each in self.index.entries(kind.key)]
+        readings = [each.turn.reading for each in _statements(exchanges) if each.turn]
+        told = await asyncio.to_thread(
+            lambda: [wish for each in readings for wish in own_wishes_in(each) if wish.kind is kind]
+        )
+        is_outdated = told and not any(letters(told[-1].value) == letters(s.value) for s in saved)
+        return None if is_outdated else self._told(saved, profile)
 
     def _no_plans(self, turn: Turn, profile: Profile, exchanges: Sequence[Exchange]) -> Line | None:
         """None if there is one that is withheld, or this call may have told of one."""

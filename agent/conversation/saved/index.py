@@ -11,7 +11,7 @@ from agent.conversation.sense import Interpreter
 from agent.conversation.subjects import Subject, avoided_subject
 from agent.lang import language
 from agent.lang.talk import Term
-from oboete_memory.kinds import AVOIDED, FACT, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, FACT, PLAN, TOPIC, Kind
 from oboete_memory.lang import Lang
 from oboete_memory.learned.embedder import Tensor
 from oboete_memory.preferences import Preference
@@ -56,6 +56,10 @@ class Index:
     def entries(self, *keys: str) -> list[Entry]:
         """The newest first."""
         return [entry for entry in self._entries.values() if entry.saved.key in keys]
+
+    def own_kinds(self) -> list[Kind]:
+        """Those of a policy's own under which something is saved."""
+        return list(dict.fromkeys(each.kind for each in self._entries if each.kind.is_own))
 
     async def open(self, saved: Sequence[Preference]) -> None:
         def read() -> None:

@@ -3,6 +3,7 @@
 A wrong answer from code is worse than none: in doubt, the chat model gets the turn and the fact.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -16,7 +17,7 @@ from agent.lang import language
 from agent.lang.life import Detail
 from agent.lang.talk import Term
 from oboete_memory.dates import day_named
-from oboete_memory.kinds import FACT, NAME, PLAN
+from oboete_memory.kinds import FACT, NAME, PLAN, Kind
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.learned.embedder import Tensor
 from oboete_memory.learned.features import plain
@@ -127,6 +128,13 @@ def question_in(text: str, lang: Lang, now: datetime) -> Question | None:
     if not (subject and is_clear):
         return None
     return Question(lang, subject=subject, detail=detail, wants_all=wants_all or not detail)
+
+
+def asks_about(kind: Kind, text: str, lang: Lang) -> bool:
+    """Whether it asks what is saved under one of a policy's own kinds, and nothing else."""
+    life, words = language(lang).life, plain(text)
+    rest, times_named = re.subn(kind.wordings[lang].named, " ", words)
+    return bool(times_named and life.asks_which.fullmatch(" ".join(rest.split())))
 
 
 def area_asked_in(words: str, lang: Lang) -> str | None:

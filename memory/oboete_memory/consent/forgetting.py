@@ -118,7 +118,7 @@ def _of_ones_own(
             things = of_kind
         if _has_nouns(found.rest) or book.forgetting.elsewhere.search(order.object):
             continue
-        return _of_their_life(order, plain, language, things, is_kept=bool(named["kept"]))
+        return _of_their_life(order, plain, language, things, is_kept=named["kept"] is not None)
     return None
 
 

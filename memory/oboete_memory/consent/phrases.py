@@ -93,9 +93,10 @@ def near_phrase(text: str, lang: Lang, policy: Policy = DEFAULT) -> bool:
     answers = LANGUAGES[lang].phrasebook.answers
     spelled = spell(text, lang)
     core = _core(spelled, answers.fillers | answers.yes, answers.endings)
+    # One who says the usual phrase is to be told the policy's.
+    phrases = frozenset[str]().union(*_phrases(lang, policy), *_phrases(lang, DEFAULT))
     return any(
         phrase in spelled or SequenceMatcher(None, core, phrase).ratio() >= _NEAR
-        for phrases in _phrases(lang, policy)
         for phrase in phrases
     )
 

@@ -89,7 +89,7 @@ class Templates:
     named: str  # Its group `kept` shows that what is saved is meant, and not the thing itself.
     scope: str
     says: list[str]  # of the one value that is kept, and of one among many
-    phrasings: list[str]
+    phrasings: list[str]  # In these, {head} is the name's last word.
 
 
 @dataclass(frozen=True)

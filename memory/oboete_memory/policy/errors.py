@@ -1,9 +1,14 @@
 """Refusing a policy, in a sentence that says where it is wrong and what to write instead."""
 
+import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
-from oboete_memory.text import letters
+from oboete_memory.kinds import MAX_VALUE
+from oboete_memory.text import folded, letters
+
+_LONGEST_LIST = 100
+_MARKUP = re.compile("[<>{}]")
 
 
 class PolicyError(Exception):
@@ -37,8 +42,13 @@ def check_list(where: str, words: Sequence[str], may_be_empty: bool = False) -> 
         raise PolicyError(where, "the list is empty. Add to it, or leave the key out.")
     if len(words) > _LONGEST_LIST:
         raise PolicyError(where, f"a list may have {_LONGEST_LIST} entries.")
-    if not all(map(letters, words)):
-        raise PolicyError(where, "one of its entries has no words in it.")
 
 
-_LONGEST_LIST = 100
+def check_words(where: str, text: str) -> None:
+    """They are to be spoken, and listened for."""
+    if not letters(text):
+        raise PolicyError(where, f"{text!r} has no words in it.")
+    if len(text) > MAX_VALUE:
+        raise PolicyError(where, f"{text[:20]!r}… is over {MAX_VALUE} characters.")
+    if text != text.strip() or not folded(text).isprintable() or _MARKUP.search(text):
+        raise PolicyError(where, f"{text!r} must be plain words, with no space at either end.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from oboete_memory.lang import LANGUAGES
 from oboete_memory.policy import Budget, OwnKind, Phrases, Policy, Retention, Words
 from oboete_memory.policy.errors import PolicyError, closest
 
@@ -64,6 +65,10 @@ def _explained(error: ErrorDetails) -> str:
         problem = "it is missing."
     elif error["type"] == "unexpected_keyword_argument":
         problem = f"there is no such key. {_hint(place)}"
+    elif error["type"] == "dataclass_type" and len(place) > 1 and (home := _home(place[-1])):
+        problem = (
+            f"it is out of place. {home}"  # It stands where a kind's key or a language should.
+        )
     else:
         subject = "each entry" if len(place) < len(error["loc"]) else "it"
         expected = _EXPECTED.get(error["type"])
@@ -73,15 +78,17 @@ def _explained(error: ErrorDetails) -> str:
 
 def _hint(place: list[str]) -> str:
     *path, key = place
-    here = next(
-        table
-        for table in _TABLES
-        if table.split(".")[::2] == (path[::2] or [""]) and table.count(".") + 1 >= len(path)
-    )
-    if home := next((table for table, keys in _KEYS.items() if key in keys), None):
-        return f"It belongs under [{home}]."
+    here = next(table for table in _TABLES if table.split(".")[::2] == (path[::2] or [""]))
+    # A table's name is more likely misspelt here than misplaced: "phrases" for "phrasings".
+    meant, home = closest(key, _KEYS[here]), _home(key)
+    if meant and (not home or key in (table.partition(".")[0] for table in _TABLES)):
+        return f"Did you mean {meant!r}?"
+    return home or f"The keys here are {', '.join(_KEYS[here])}."
+
+
+def _home(key: str) -> str | None:
     if key in _KEYS[""]:
         return "It belongs at the top of the file, before any [table]."
-    if meant := closest(key, _KEYS[here]):
-        return f"Did you mean {meant!r}?"
-    return f"The keys here are {', '.join(_KEYS[here])}."
+    if key in LANGUAGES:
+        return "A language's words belong under [kinds.KEY.wording.LANG] or [phrases.LANG]."
+    return next((f"It belongs under [{name}]." for name in _KEYS if key in _KEYS[name]), None)

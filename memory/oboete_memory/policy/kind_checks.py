@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from oboete_memory.extract.plain_text import is_plain_text
 from oboete_memory.extract.sensitive import sensitive_category
-from oboete_memory.kinds import BUILT_IN, MAX_VALUE
+from oboete_memory.kinds import BUILT_IN
 from oboete_memory.lang import LANGUAGES
 from oboete_memory.policy import OwnKind, Policy, Words
-from oboete_memory.policy.errors import PolicyError, check_among, check_list
+from oboete_memory.policy.errors import PolicyError, check_among, check_list, check_words
 from oboete_memory.text import letters
 
 MOST_KINDS = 50
@@ -81,9 +80,7 @@ def _check_slot(where: str, template: str) -> None:
 
 def _check_spoken(where: str, texts: Iterable[str]) -> None:
     for text in texts:
-        if len(text) > MAX_VALUE or text != text.strip() or not is_plain_text(text):
-            problem = f"plain words, of up to {MAX_VALUE} characters with no space at either end"
-            raise PolicyError(where, f"{text[:MAX_VALUE]!r} must be {problem}.")
+        check_words(where, text)
         _check_harmless(where, text)
 
 

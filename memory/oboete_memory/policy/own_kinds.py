@@ -10,6 +10,9 @@ from oboete_memory.lang import LANGUAGES
 from oboete_memory.lang.wording import OwnWording, Templates
 from oboete_memory.text import capitalised, folded
 
+# Whoever has a `seat_preference` says "my seat".
+_PADDING = re.compile("^(?:preferred|favou?rite|usual)_(?=[a-z])|_(?:preference|choice)s?$")
+
 
 @dataclass(frozen=True)
 class Words:
@@ -57,11 +60,16 @@ def stray(key: str) -> Kind:
 
 def _wording(key: str, own: OwnKind, words: Words, templates: Templates) -> OwnWording:
     name = words.name or _spaced(key)
-    names = (name, *words.other_names)
+    short = name if words.name else _spaced(_PADDING.sub("", key))
+    names = tuple(dict.fromkeys((name, short, *words.other_names)))
     says = words.says or templates.says[own.many].replace("{name}", name)
     spoken = {value: words.values.get(value, _spaced(value)) for value in own.values or ()}
     cues = {value: (said, *words.cues.get(value, ())) for value, said in spoken.items()}
-    usual = (each.replace("{name}", name) for each in templates.phrasings for name in names)
+    usual = (
+        each.replace("{name}", called).replace("{head}", called.split()[-1])
+        for each in templates.phrasings
+        for called in names
+    )
     return OwnWording(
         named=templates.named.replace("{name}", _any_of(names)),
         scope=templates.scope.replace("{name}", name),
@@ -73,7 +81,7 @@ def _wording(key: str, own: OwnKind, words: Words, templates: Templates) -> OwnW
         label=capitalised(name),
         names=names,
         cues=cues,
-        phrasings=(*words.phrasings, *usual),
+        phrasings=tuple(dict.fromkeys((*words.phrasings, *usual))),
     )
 
 

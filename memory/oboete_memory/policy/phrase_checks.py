@@ -1,16 +1,15 @@
 """Whether a policy's phrases can decide anything: nobody must say one without meaning it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from oboete_memory.consent.meaning import Intent, understand
-from oboete_memory.consent.phrases import LONGEST_ANSWER, is_question, spell
-from oboete_memory.extract.plain_text import is_plain_text
+from oboete_memory.consent.phrases import is_question, spell
 from oboete_memory.lang import LANGUAGES, Lang, usable
 from oboete_memory.policy import Policy
-from oboete_memory.policy.errors import PolicyError, check_among, check_list
+from oboete_memory.policy.errors import PolicyError, check_among, check_list, check_words
 from oboete_memory.text import letters, plain
 
-LONGEST_PHRASE = LONGEST_ANSWER // 2  # which leaves room for a yes and a please
+_Objections = Callable[[str, Lang, Policy], Iterator[str]]
 
 # What a phrase may mean to a memory with no policy.
 _MAY_ACCEPT: tuple[Intent, ...] = ("accept", "near_miss", "save_it", "remember", "yes_and", "talk")
@@ -23,40 +22,39 @@ def check_phrases(policy: Policy) -> None:
     for lang, phrases in policy.phrases.items():
         check_among("phrases", lang, LANGUAGES)
         usable(lang)
-        sides = ("reject", phrases.reject, _not_to_reject), ("accept", phrases.accept, _not_to_save)
-        for side, own, objections in sides:
-            if own is not None:
-                check_list(f"phrases.{lang}.{side}", own)
-            for phrase in own or ():
-                if why := _unsayable(phrase, lang) or next(objections(phrase, lang, policy), None):
-                    raise PolicyError(f"phrases.{lang}.{side}", f"{phrase!r} {why}.")
-    for key, own_kind in policy.kinds.items():
-        for lang, words in own_kind.wording.items():
-            wording = policy.in_use[key].wordings[lang]
-            for said in (words.says, *(choice["says"] for choice in wording.choices.values())):
-                if said and any(
-                    letters(each) in letters(said) for each in policy.accept_phrases(lang)
-                ):
-                    problem = f"{said!r} holds words that save, so its echo could consent."
+        if phrases.accept is not None:
+            _check(f"phrases.{lang}.accept", phrases.accept, _not_to_save, lang, policy)
+        if phrases.reject is not None:
+            _check(f"phrases.{lang}.reject", phrases.reject, _not_to_reject, lang, policy)
+    for key in policy.kinds:
+        for lang, wording in policy.in_use[key].wordings.items():
+            accept = [letters(phrase) for phrase in policy.accept_phrases(lang)]
+            for said in (wording.says, *(choice["says"] for choice in wording.choices.values())):
+                if any(phrase in letters(said) for phrase in accept):
+                    problem = f"{said!r} holds an accept phrase, so its echo could consent."
                     raise PolicyError(f"kinds.{key}.wording.{lang}.says", problem)
 
 
-def _unsayable(phrase: str, lang: Lang) -> str | None:
-    if len(phrase) > LONGEST_PHRASE or not is_plain_text(phrase):
-        return f"must be plain words, of up to {LONGEST_PHRASE} characters"
-    return "is a question, which decides nothing" if is_question(phrase, lang) else None
+def _check(
+    where: str, phrases: Sequence[str], objections: _Objections, lang: Lang, policy: Policy
+) -> None:
+    check_list(where, phrases)
+    for phrase in phrases:
+        check_words(where, phrase)
+        if is_question(phrase, lang):
+            raise PolicyError(where, f"{phrase!r} is a question, which decides nothing.")
+        if why := next(objections(phrase, lang, policy), None):
+            raise PolicyError(where, f"{phrase!r} {why}.")
 
 
 def _not_to_save(phrase: str, lang: Lang, policy: Policy) -> Iterator[str]:
-    answers, spelled = LANGUAGES[lang].phrasebook.answers, spell(phrase, lang)
+    answers = LANGUAGES[lang].phrasebook.answers
     intent, words = understand(phrase, lang, ()).intent, plain(phrase).lower()
     if intent in ("yes", "filler"):
         yield "is a bare yes or a filler, which never saves"
     if answers.negation.search(words):
         yield "holds a negation"
-    for reject in policy.reject_phrases(lang):
-        if spelled in spell(reject, lang) or spell(reject, lang) in spelled:
-            yield f"overlaps the reject phrase {reject!r}, so a lost word would turn it round"
+    yield from _overlaps(phrase, "reject", policy.reject_phrases(lang), lang)
     if intent in ("order", "quoted_order"):
         yield "is a plain order, which already saves in the turn straight after a read-out"
     if not (answers.saving.match(words) and _says_what(words, lang, policy)):
@@ -73,8 +71,16 @@ def _not_to_reject(phrase: str, lang: Lang, policy: Policy) -> Iterator[str]:
     )
     if not is_an_order:
         yield _too_ordinary("drop something", LANGUAGES[lang].wording.phrases.reject[-1])
+    yield from _overlaps(phrase, "accept", policy.accept_phrases(lang), lang)
     if understand(phrase, lang, ()).intent not in _MAY_REJECT:
         yield "already asks memory for something else"
+
+
+def _overlaps(phrase: str, side: str, others: Iterable[str], lang: Lang) -> Iterator[str]:
+    for other in others:
+        shorter, longer = sorted((spell(phrase, lang), spell(other, lang)), key=len)
+        if shorter and shorter in longer:
+            yield f"overlaps the {side} phrase {other!r}, so one lost word could turn it round"
 
 
 def _says_what(words: str, lang: Lang, policy: Policy) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 from agent.voice.mishearing import lookalikes
 from oboete_memory.consent.phrases import consent_of
+from oboete_memory.policy import Phrases, Policy
 
 
 @pytest.mark.parametrize(
@@ -48,3 +49,20 @@ def test_another_verb_or_a_question_is_never_heard_again_as_consent(text, lang):
 def test_what_sounds_like_a_statement_of_danger_gets_a_second_hearing(text, lang, again):
     found = lookalikes(text, lang)
     assert set(again) <= set(found) and bool(found) == bool(again)
+
+
+@pytest.mark.parametrize(
+    ("text", "again"),
+    [
+        ("Keep this voice for later.", ["Keep this choice for later"]),
+        ("Drop the suggestion.", []),  # It is the phrase already.
+        ("Crop this suggestion.", ["Drop this suggestion", "Delete this suggestion"]),
+        ("Save this choice for later.", []),
+        ("Send this choice for later.", []),
+        ("Keep no choice for later.", []),
+        ("Safe this preference.", []),
+    ],
+)
+def test_it_is_the_policys_phrases_that_get_a_second_hearing(text, again):
+    phrases = Phrases(["keep this choice for later"], ["drop this suggestion"])
+    assert list(lookalikes(text, "en", Policy(phrases={"en": phrases}))) == again

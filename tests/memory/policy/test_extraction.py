@@ -10,8 +10,7 @@ from oboete_memory.extract.checks import judge
 from oboete_memory.preferences import Proposal
 from oboete_memory.reading import Reading
 from oboete_memory.store import Discarded
-
-POLICY = Policy.load(Path(__file__).with_name("policy.toml"))
+from tests.support.policies import POLICY
 
 
 def cases(lang):
@@ -35,10 +34,12 @@ async def test_only_the_speakers_own_lasting_wish_is_proposed_and_under_one_kind
     assert wrong == {}
 
 
-async def test_a_key_a_description_and_values_are_enough():
-    policy = Policy({"seat": OwnKind("where they sit", ["window", "aisle"])})
-    [wish] = await proposed("I prefer the window seat", policy=policy)
-    assert (wish.key, wish.value) == ("seat", "window")
+async def test_a_word_that_two_kinds_share_needs_the_kinds_name():
+    policy = Policy({key: OwnKind("a size", ["small", "large"]) for key in ("cup", "shirt")}, [])
+    assert await proposed("I prefer large", policy=policy) == []
+    assert [each.key for each in await proposed("I prefer large shirts", policy=policy)] == [
+        "shirt"
+    ]
 
 
 async def test_the_built_in_kinds_go_on_beside_it_unless_they_are_switched_off():

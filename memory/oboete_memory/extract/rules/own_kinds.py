@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from oboete_memory.extract.rules.choices import stance_of
@@ -35,6 +36,14 @@ def own_wishes(turn: Reading, clause: Clause, previous: Clause | None) -> list[W
     found = [wish for kind in kinds for wish in _of_kind(kind, turn, clause, previous)]
     claims = Counter(wish.at for wish in found)
     return [wish for wish in found if claims[wish.at] == 1]
+
+
+def own_wishes_in(turn: Reading) -> list[Wish]:
+    """Those of a whole turn, corrected or not."""
+    pairs = pairwise([None, *turn.clauses])
+    return [
+        wish for previous, clause in pairs if clause for wish in own_wishes(turn, clause, previous)
+    ]
 
 
 def own_correction(turn: Reading, clause: Clause, old: Wish) -> list[Wish]:

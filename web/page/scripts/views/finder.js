@@ -10,6 +10,7 @@ const KATAKANA_OFFSET = 0x60; // from hiragana
 const search = $("#search");
 const kinds = $("#kinds");
 const texts = new WeakMap();
+let offered = [];
 
 /** What the user is looking for. */
 export const sought = new Cell({ key: "", words: [] });
@@ -39,7 +40,11 @@ export function find(saved) {
 export function drawFinder(saved) {
   const option = (key, name, items) => [key, strings().counted(name, items.length)];
   const ofKind = ([key, name]) => option(key, name, saved.filter((item) => item.key === key));
-  const names = new Map([...(status.value?.kinds ?? []), ...saved].map((each) => [each.key, kindName(each)]));
+  // A kind that is out of use is offered while something is saved under it, or it is chosen.
+  const chosen = offered.filter(({ key }) => key === sought.value.key);
+  offered = [...(status.value?.kinds ?? []), ...saved].map(({ key, label }) => ({ key, label }));
+  if (!offered.some(({ key }) => key === sought.value.key)) offered.push(...chosen.slice(0, 1));
+  const names = new Map(offered.map((kind) => [kind.key, kindName(kind)]));
   offer(kinds, [option("", strings().allKinds, saved), ...[...names].map(ofKind)]);
   $("#finder").hidden = saved.length === 0;
 }

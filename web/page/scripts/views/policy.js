@@ -3,7 +3,7 @@
 import { watch } from "../cell.js";
 import { fill } from "../dom.js";
 import { kindName, language, strings } from "../language.js";
-import { status } from "../server.js";
+import { kindOf, status } from "../server.js";
 
 watch([status, language], () => {
   if (!status.value) return;
@@ -15,4 +15,7 @@ watch([status, language], () => {
     "#plan-kept": text.planKept(lifetimes.plan_days),
     "#event-kept": text.eventKept(lifetimes.event_days),
   });
+  for (const example of document.querySelectorAll("#blank [data-kind]")) {
+    example.hidden = !kindOf(example.dataset.kind);
+  }
 });
