@@ -131,7 +131,6 @@ def _preference(
     fields = {_name(name): content for name, content in record.items()}
     key, value, evidence, accepted_at = (_text(name, fields.get(name)) for name in _FIELDS)
     key = key.strip().lower()
-    value = policy.in_use[key].value_of(value) if key in policy.in_use else value
     at, day = _moment(accepted_at.strip(), now), _day(fields.get("day"))
     if len(evidence.strip()) > MAX_EVIDENCE:  # before a model spends minutes on it
         raise BadExport(explained("evidence_too_long"))

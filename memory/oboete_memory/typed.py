@@ -22,7 +22,7 @@ def checked(key: str, typed: Reading, instead_of: Candidate | Preference | None 
     words = typed.text.strip()
     if not 0 < len(words) <= MAX_VALUE:
         raise Unkeepable("value_not_allowed")
-    item = Item(key=key, value=kind.value_of(words), evidence=words, sensitive=False)
+    item = Item(key=key, value=words, evidence=words, sensitive=False)
     if key == NAME.key:  # Alone, "Christian" could be anything.
         says = LANGUAGES[typed.lang].wording.kinds[key].says
         typed = replace(typed, text=says.format(words))

@@ -58,7 +58,7 @@ def _check_form(item: Item, turn: Reading) -> Proposal | Discarded:
     if not evidence or evidence not in turn.text:
         return Discarded(key, "evidence_not_in_transcript")
     if kind.choices:
-        if value not in kind.values:
+        if (value := kind.value_of(value)) not in kind.values:
             return Discarded(key, "value_not_allowed")
         return Proposal(key, value, evidence, policy=turn.policy)
     if not 0 < len(value) <= MAX_VALUE:

@@ -12,7 +12,7 @@ from oboete_memory.lang import LANGUAGES
 from oboete_memory.policy import Budget, OwnKind, Phrases, Policy, Retention, Words
 from oboete_memory.policy.errors import PolicyError, closest
 
-MAX_BYTES = 2**18
+LONGEST = 250_000  # characters
 
 _TABLES = {
     "": Policy,
@@ -26,8 +26,8 @@ _KEYS = {table: [each.name for each in fields(shape)] for table, shape in _TABLE
 _EXPECTED = {
     "string_type": "text in quotes",
     "bool_type": "true or false",
-    "int_type": "a whole number",
-    "float_type": "a number",
+    "int_type": "a whole number, with no quotes",
+    "float_type": "a number, with no quotes",
     "list_type": "a list in [brackets]",
     "dict_type": "a table",
     "dataclass_type": "a table",
@@ -36,11 +36,11 @@ _EXPECTED = {
 
 def read_policy(path: Path) -> Policy:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise PolicyError(str(path), f"it is larger than {MAX_BYTES // 2**10} kB.")
-        tables = tomllib.loads(data.decode("utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(LONGEST + 1)
+        if len(text) > LONGEST:
+            raise PolicyError(str(path), f"it is over {LONGEST:,} characters.")
+        tables = tomllib.loads(text)
     except OSError as error:
         raise PolicyError(str(path), f"it can't be read: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -49,8 +49,8 @@ def read_policy(path: Path) -> Policy:
         raise PolicyError(str(path), f"it is not valid TOML: {error}.") from None
     try:
         # Only from JSON does strict mode take a table for a dataclass.
-        text = json.dumps(tables, default=lambda date: None)
-        return TypeAdapter(Policy).validate_json(text, strict=True, extra="forbid")
+        as_json = json.dumps(tables, default=lambda date: None)
+        return TypeAdapter(Policy).validate_json(as_json, strict=True, extra="forbid")
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the cause.
         first = min(error.errors(), key=lambda each: each["type"] == "missing")

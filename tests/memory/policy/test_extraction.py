@@ -65,7 +65,7 @@ async def test_the_sensitive_check_holds():
 
 async def test_a_model_is_told_the_kinds_in_use_and_held_to_them():
     policy, told = Policy(POLICY.kinds, built_in=["plan"]), {}
-    claims = [("seat", "window"), ("seat", "cockpit"), ("favorite_topic", "clouds")]
+    claims = [("seat", "Window"), ("seat", "cockpit"), ("favorite_topic", "clouds")]
 
     async def ask(instruction, message, schema):
         told.update(

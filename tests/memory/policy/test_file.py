@@ -53,7 +53,7 @@ def test_the_guide_has_every_key():
     [
         (SEAT + "many = yes", "not valid TOML.*line 4"),
         (SEAT.encode("utf-16"), "not UTF-8"),
-        ("#" * 300_000, "larger than"),
+        ("#" * 300_000, "over 250,000 characters"),
         (SEAT.replace("description", "descripton"), "kinds.seat.descripton: .*'description'"),
         (SEAT.replace("values", "Values"), "kinds.seat.Values: .*Did you mean 'values'"),
         (SEAT.replace("kinds", "kind"), "kind: .*Did you mean 'kinds'"),

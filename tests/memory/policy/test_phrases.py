@@ -59,6 +59,20 @@ def test_no_echo_of_a_read_out_is_a_phrase_or_passes_for_the_users_own_order(lan
 
 
 @pytest.mark.parametrize(
+    ("lang", "accept", "reject"),
+    [
+        ("en", "Save this for next time.", "Don’t keep that"),
+        ("en", "please make a note of that", "skip this suggestion"),
+        ("en", "remember my seat", "don't save this choice"),
+        ("ja", "この内容で登録して", "それは覚えないで"),
+    ],
+)
+def test_an_order_that_says_what_to_save_or_drop_is_a_phrase(lang, accept, reject):
+    policy = Policy({"seat": OwnKind("their seat")}, phrases={lang: Phrases([accept], [reject])})
+    assert [consent_of(each, lang, policy) for each in (accept, reject)] == ["accept", "reject"]
+
+
+@pytest.mark.parametrize(
     ("lang", "phrase", "why"),
     [
         ("en", "", "no words"),

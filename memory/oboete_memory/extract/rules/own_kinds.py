@@ -5,12 +5,12 @@ The policy says only which words to look for. Whether they are meant is the gram
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from oboete_memory.extract.rules.choices import stance_of
+from oboete_memory.extract.rules.choices import Stance, stance_of
 from oboete_memory.extract.rules.clauses import joined, sentence_around
 from oboete_memory.extract.rules.own_patterns import Patterns, patterns_of
 from oboete_memory.extract.rules.wishes import Wish
@@ -58,35 +58,35 @@ def own_correction(turn: Reading, clause: Clause, old: Wish) -> list[Wish]:
     ]
 
 
-def _of_kind(kind: Kind, turn: Reading, clause: Clause, previous: Clause | None) -> Iterator[Wish]:
-    patterns, grammar = patterns_of(kind, turn.lang), turn.grammar
-    phrased = _phrased(patterns, turn, clause, previous)
-    said = phrased.clause if phrased else clause
-    sentence = sentence_around(clause, grammar)
-    lasting = not grammar.lexicon["for_now"].search(clause.text)
-    if not kind.choices:
-        found = _free_text(kind, phrased, turn) if phrased else []
-    elif phrased:
-        found = _choices(patterns, phrased.rest, turn, _STRANGERS_BESIDE_A_NAME)
+def _of_kind(kind: Kind, turn: Reading, clause: Clause, previous: Clause | None) -> list[Wish]:
+    patterns, lexicon = patterns_of(kind, turn.lang), turn.grammar.lexicon
+    if phrased := _phrased(patterns, turn, clause, previous):
+        said, lasting = phrased.clause, _lasts(clause, "prefers", turn)
+        if kind.choices:
+            found = _choices(patterns, phrased.rest, turn, _STRANGERS_BESIDE_A_NAME)
+        else:
+            found = _free_text(kind, phrased, turn)
     elif stance := _stance(patterns, clause, turn):
-        is_theirs = patterns.name.search(clause.text) and grammar.lexicon["oneself"].search(
-            clause.text
-        )
-        found = _choices(patterns, clause, turn, _STRANGERS_BESIDE_A_NAME if is_theirs else 0)
-        # "A window seat, please" is about this flight.
-        lasting &= (
-            stance == "prefers" or turn.asked or bool(grammar.lexicon["lasting"].search(sentence))
-        )
+        said, lasting = clause, _lasts(clause, stance, turn)
+        is_named = patterns.name.search(clause.text) and lexicon["oneself"].search(clause.text)
+        found = _choices(patterns, clause, turn, _STRANGERS_BESIDE_A_NAME if is_named else 0)
     else:
-        return
-    lasting &= not grammar.lexicon["for_now"].search(sentence) or bool(
-        grammar.lexicon["lasting"].search(clause.text)
-    )
-    for value, at in found:
-        yield Wish(kind, value, said.written, said.start + at.start, lasting)
+        return []
+    return [Wish(kind, value, said.written, said.start + at.start, lasting) for value, at in found]
 
 
-def _stance(patterns: Patterns, clause: Clause, turn: Reading) -> str | None:
+def _lasts(clause: Clause, stance: Stance, turn: Reading) -> bool:
+    """A bare request is about this flight: "a window seat, please"."""
+    lexicon = turn.grammar.lexicon
+    for scope in (clause.text, sentence_around(clause, turn.grammar)):
+        if lexicon["for_now"].search(scope):
+            return False
+        if lexicon["lasting"].search(scope):
+            return True
+    return stance == "prefers" or turn.asked
+
+
+def _stance(patterns: Patterns, clause: Clause, turn: Reading) -> Stance | None:
     """Turning one value down asks for no other."""
     grammar = turn.grammar
     if not any(cue.search(clause.text) for _, cue in patterns.cues):
@@ -102,20 +102,19 @@ def _choices(
 ) -> list[tuple[str, Span]]:
     """The values whose cues stand for themselves: not "window shopping", nor "not the window"."""
     lexicon, cues = turn.grammar.lexicon, _cues(patterns, clause.text)
-    frame = _blanked(clause, _spans(patterns.context, clause.text))
-    strangers = _strangers(_blanked(frame, [at for _, at in cues]), turn)
+    rest = _blanked(clause, [*_spans(patterns.context, clause.text), *(at for _, at in cues)])
+    strangers = _strangers(rest, turn)
     if strangers is None or strangers > most_strangers:
         return []
 
-    def is_(treated: str, at: Span, around: Clause) -> bool:
+    def is_found(treated: str, at: Span, around: Clause) -> bool:
         return bool(lexicon[treated].search(f"{around.text[: at.start]}@{around.text[at.end :]}"))
 
-    others = _blanked(frame, [at for _, at in cues])
     return [
         (value, at)
         for value, at in cues
-        if is_("stands_alone", at, others)
-        and not (is_("set_aside", at, clause) or is_("turned_down", at, others))
+        if is_found("stands_alone", at, rest)
+        and not (is_found("set_aside", at, clause) or is_found("turned_down", at, rest))
     ]
 
 
