@@ -1,17 +1,18 @@
-"""The library as a bot's author has it: alone or, given "extras", with `ja` and `embedding`.
+"""The library as a bot's author has it: alone or, given "extras", with its extras.
 
 It is type-checked against the installed package too.
 """
 
 import asyncio
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 from typing import assert_type
 
 from oboete_memory import Answer, Memory, MissingExtra, Scribe, SentenceEmbedder
 
 THE_REST = ("agent", "audio", "web", "aiortc", "av", "faster_whisper", "onnxruntime", "piper")
-EXTRAS = ("ctranslate2", "huggingface_hub", "sudachipy")
+EXTRAS = ("asyncpg", "ctranslate2", "huggingface_hub", "sudachipy")
 
 
 async def saved_after(memory: Memory, lang: str, *turns: str) -> list[str]:
@@ -35,6 +36,7 @@ async def alone() -> None:
 
 
 async def with_extras() -> None:
+    import_module("oboete_memory.store.postgres.database")
     async with Memory.open("extras.sqlite3", embedder=await SentenceEmbedder.load()) as memory:
         turns = "私は落語が好きです", "この設定で保存して"
         assert await saved_after(memory, "ja", *turns) == ["落語"]

@@ -7,15 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
-    "Answer", "Budget", "Candidate", "Dialogue", "ExtractionError", "Memory", "MissingExtra",
-    "ModelError", "ModelExtractor", "OwnKind", "Phrases", "Policy", "PolicyError", "Preference",
-    "PreferenceExtractor", "Profile", "Remark", "Retention", "RuleExtractor", "Scribe",
-    "SentenceEmbedder", "StoreError", "Turn", "Unkeepable", "Words",
+    "Answer", "Budget", "Candidate", "Dialogue", "Extraction", "ExtractionError", "Item", "Memory",
+    "MissingExtra", "ModelError", "ModelExtractor", "OwnKind", "Phrases", "Policy", "PolicyError",
+    "Preference", "PreferenceExtractor", "Profile", "Reading", "Remark", "Retention",
+    "RuleExtractor", "Scribe", "SentenceEmbedder", "Snapshot", "StoreError", "Turn", "Unkeepable",
+    "Words",
 ]  # fmt: skip
 
 _HOMES = {
     "dialogue": ("Dialogue", "Remark", "Turn"),
-    "extract.extractor": ("ExtractionError", "ModelExtractor", "PreferenceExtractor"),
+    "extract.extractor": (
+        "Extraction",
+        "ExtractionError",
+        "Item",
+        "ModelExtractor",
+        "PreferenceExtractor",
+    ),
     "extract.rules.extractor": ("RuleExtractor",),
     "extras": ("MissingExtra",),
     "models.embedding": ("SentenceEmbedder",),
@@ -23,14 +30,21 @@ _HOMES = {
     "policy": ("Budget", "OwnKind", "Phrases", "Policy", "PolicyError", "Retention", "Words"),
     "preferences": ("Candidate", "Preference"),
     "profile": ("Profile",),
+    "reading": ("Reading",),
     "scribe": ("Answer", "Scribe"),
     "service": ("Memory",),
-    "store": ("StoreError", "Unkeepable"),
+    "store": ("Snapshot", "StoreError", "Unkeepable"),
 }
 
 if TYPE_CHECKING:
     from oboete_memory.dialogue import Dialogue, Remark, Turn
-    from oboete_memory.extract.extractor import ExtractionError, ModelExtractor, PreferenceExtractor
+    from oboete_memory.extract.extractor import (
+        Extraction,
+        ExtractionError,
+        Item,
+        ModelExtractor,
+        PreferenceExtractor,
+    )
     from oboete_memory.extract.rules.extractor import RuleExtractor
     from oboete_memory.extras import MissingExtra
     from oboete_memory.models.embedding import SentenceEmbedder
@@ -38,9 +52,10 @@ if TYPE_CHECKING:
     from oboete_memory.policy import Budget, OwnKind, Phrases, Policy, PolicyError, Retention, Words
     from oboete_memory.preferences import Candidate, Preference
     from oboete_memory.profile import Profile
+    from oboete_memory.reading import Reading
     from oboete_memory.scribe import Answer, Scribe
     from oboete_memory.service import Memory
-    from oboete_memory.store import StoreError, Unkeepable
+    from oboete_memory.store import Snapshot, StoreError, Unkeepable
 else:  # A type checker that saw this would take any misspelt name for an object.
 
     def __getattr__(name: str) -> object:

@@ -39,13 +39,22 @@ def test_the_library_asks_for_what_oboete_is_tested_with():
         tomllib.loads((folder / "pyproject.toml").read_text())["project"]
         for folder in (LIBRARY, LIBRARY.parent)
     )
-    extras = (library["optional-dependencies"][each] for each in ("embedding", "ja"))
+    extras = (library["optional-dependencies"][each] for each in ("embedding", "ja", "postgresql"))
     assert set(library["dependencies"]).union(*extras) <= set(oboete["dependencies"])
 
 
 @pytest.mark.slow
 def test_the_ten_lines_print_what_the_readme_says_with_no_extra(tmp_path):
-    absent = ["agent", "audio", "web", "ctranslate2", "filelock", "platformdirs", "sudachipy"]
+    absent = [
+        "agent",
+        "audio",
+        "web",
+        "ctranslate2",
+        "filelock",
+        "platformdirs",
+        "sudachipy",
+        "asyncpg",
+    ]
     alone = f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
     alone += f"sys.path.insert(0, {str(LIBRARY)!r})\n"
     alone += "from oboete_memory import Memory, Scribe; assert 'numpy' not in sys.modules\n"

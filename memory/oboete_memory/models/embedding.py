@@ -49,16 +49,16 @@ class SentenceEmbedder:
             if abandoned.is_set():  # A thread can't be cancelled, and would hold up the exit.
                 raise asyncio.CancelledError
 
-        def load() -> Self:
+        def fetch() -> Path:
             models = ModelFolder(folder, read_pins(EMBEDDING_LOCK))
             if not models.has(EMBEDDING_MODEL):
                 megabytes = models.pin(EMBEDDING_MODEL).size / 1e6
                 log.warning("Downloading the sentence model (%.0f MB) to %s", megabytes, folder)
             models.repair(EMBEDDING_MODEL, go_on)
-            return cls(models.path(EMBEDDING_MODEL))
+            return models.path(EMBEDDING_MODEL)
 
         try:
-            return await asyncio.to_thread(load)
+            return await asyncio.to_thread(cls, await asyncio.to_thread(fetch))
         finally:
             abandoned.set()
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from oboete_memory.extras import require
+
 if TYPE_CHECKING:
     from sudachipy import Tokenizer
 
@@ -30,7 +32,8 @@ class Token:
 
 @cache
 def _tokenizer() -> "Tokenizer":
-    from sudachipy import Dictionary  # the `ja` extra
+    require("ja", "Reading Japanese")
+    from sudachipy import Dictionary
 
     return Dictionary().tokenizer()
 
