@@ -6,8 +6,8 @@ It outlives every call: its failures cannot cancel a call, nor a hang-up cancel 
 import asyncio
 import logging
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import asdict
 from datetime import tzinfo
 from os import PathLike
@@ -77,6 +77,7 @@ class Memory:
         self._deadline = deadline
         self._locks = UserLocks()  # A user's subscribers hear of one write before the next begins.
         self._subscribers = Subscribers(store, self._locks)
+        self._watchers: set[asyncio.Event] = set()
         self._writes: set[asyncio.Task[Any]] = set()
         self._extractions: set[asyncio.Task[Outcome]] = set()
         self._in_flight: dict[str, set[asyncio.Task[Outcome]]] = {}  # the same, by user
@@ -118,6 +119,18 @@ class Memory:
         A write returns after its subscribers ran.
         """
         return self._subscribers.add(user, subscriber)
+
+    @contextmanager
+    def watching(self, user: str) -> Iterator[asyncio.Event]:
+        """It is set at each change, and again and again while changes may be going unheard."""
+        woken = asyncio.Event()
+        unsubscribe = self.subscribe(user, lambda change: woken.set())
+        self._watchers.add(woken)
+        try:
+            yield woken
+        finally:
+            self._watchers.remove(woken)
+            unsubscribe()
 
     def tap_events(self, observer: Callable[[StoredEvent], None]) -> None:
         """Hear of the events that this process writes, without words: for metrics and logs."""
@@ -335,6 +348,8 @@ class Memory:
                 if problem != trouble:
                     log.warning("Memory upkeep failed: %s", problem)
                 trouble = problem
+                for watcher in self._watchers:
+                    watcher.set()
 
     async def _close(self, polling: asyncio.Task[None]) -> None:
         abandoned = [polling, *self._extractions]

@@ -26,19 +26,20 @@ async def server(db):
 
 @pytest.fixture
 def break_store(server, monkeypatch):
-    """Within its block, nobody can be looked up. It gives the list of failed look-ups."""
+    """Within its block, nobody can be looked up. It gives the list of failed requests."""
 
     @contextmanager
     def broken():
         failures = []
 
-        async def fail(secret):
-            failures.append(secret)
+        async def fail(asked):
+            failures.append(asked)
             raise StoreError("locked", "The memory file is locked.")
 
         with monkeypatch.context() as patch:
             patch.setattr(server.memory.accounts, "user_for_token", fail)
             patch.setattr(server.memory.accounts, "user_for_session", fail)
+            patch.setattr(server.memory.accounts, "listen", fail)
             yield failures
 
     return broken

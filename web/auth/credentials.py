@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from oboete_memory.store import Accounts, StoreError
+from oboete_memory.service import Memory, StoreError
 
-WATCH_SECONDS = 0.2  # how soon a sign-out or a revocation, in any process, is noticed
+WATCH_SECONDS = 0.2  # between tries, while the store cannot tell whether one is revoked
+LAPSE_SECONDS = 3600  # how soon the end of a session's lifetime, which nobody announces, is noticed
 # A store that hangs holds up a request, or a message on a live call, for no longer than these.
 LOOKUP_SECONDS = 5
 RECHECK_SECONDS = 1
@@ -24,8 +25,9 @@ class Credential:
 class Credentials:
     """The stored tokens and sessions, and the owner's launch token, which is only in RAM."""
 
-    def __init__(self, accounts: Accounts, launch_token: str | None) -> None:
-        self._accounts = accounts
+    def __init__(self, memory: Memory, launch_token: str | None) -> None:
+        self._memory = memory
+        self._accounts = memory.accounts
         self._launch_token = launch_token
         self._launch_session = ""
 
@@ -76,8 +78,14 @@ class Credentials:
 
     async def while_vouched_for(self, credential: Credential) -> None:
         """Returns once it is revoked. Raises StoreError as soon as the store cannot tell."""
-        while await self.user_for(credential):
-            await asyncio.sleep(WATCH_SECONDS)
+        if not (user := await self.user_for(credential)):
+            return
+        with self._memory.watching(user) as woken:
+            while await self.user_for(credential):
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LAPSE_SECONDS):
+                        await woken.wait()
+                woken.clear()
 
     async def _look_up(self, credential: Credential, seconds: float) -> str | None:
         try:

@@ -35,7 +35,7 @@ def build_app(
     launch_token: str | None = None,
 ) -> web.Application:
     """`extra_routes` check a token of their own. `launch_token` signs the owner in."""
-    credentials = Credentials(memory.accounts, launch_token)
+    credentials = Credentials(memory, launch_token)
     authenticator, telemetry = Authenticator(config, credentials), Telemetry()
     calls = Calls(config, service, credentials, telemetry)
     call_routes = CallRoutes(config, service, calls, credentials, memory.policy)

@@ -1,5 +1,7 @@
 """Signing in and out: each sign-in has a session of its own, which the server can end."""
 
+import asyncio
+
 import aiohttp
 import pytest
 
@@ -99,6 +101,21 @@ async def test_a_passing_store_error_ends_no_call_and_no_watch(server, break_sto
             phone.send(type="say", text="hello")
             await until(lambda: server.service.calls[0].messages == [Say(text="hello")], 2)
         await server.memory.accounts.revoke("first")
+        assert (await phone.event("error"))["reason"] == "signed_out"
+
+
+async def test_a_live_call_costs_no_look_up_until_its_user_changes(server, monkeypatch):
+    accounts, asked = server.memory.accounts, []
+    async with server.dial(await server.sign_in(await accounts.add_user("first"))) as phone:
+        await phone.event("call_started")
+        await until(lambda: server.memory._watchers)
+        await accounts.user_for_session("")  # behind the watch's own look-up
+        look_up = accounts.user_for_session
+        monkeypatch.setattr(accounts, "user_for_session", lambda s: asked.append(s) or look_up(s))
+        await accounts.add_user("second")
+        await asyncio.sleep(0.1)
+        assert not asked
+        await accounts.revoke("first")
         assert (await phone.event("error"))["reason"] == "signed_out"
 
 

@@ -19,10 +19,14 @@ def lose_store(request, server, monkeypatch):
             await asyncio.Event().wait()
         raise StoreError("unavailable", "The database has gone.")
 
+    async def listen(listener):
+        raise StoreError("away", "The database does not answer.")
+
     def lose():
         for name in ("LOOKUP_SECONDS", "RECHECK_SECONDS"):
             monkeypatch.setattr(credentials, name, 0.05)
         monkeypatch.setattr(server.memory.accounts, "user_for_session", look_up)
+        monkeypatch.setattr(server.memory.accounts, "listen", listen)
 
     return lose
 
