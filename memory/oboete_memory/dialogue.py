@@ -52,6 +52,7 @@ _DECISIONS = (
 )
 _REFUSALS = ("reject", "dont_save", "second_thought", "retraction", "undo", "forget", "forget_that")
 _EDITS: tuple[Script, ...] = ("saved", "forgotten", "undone")
+_FAILURES: tuple[Script, ...] = ("save_failed", "save_uncertain", "erase_failed")
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ class Remark:
     @property
     def reports_a_write(self) -> bool:
         """Whether the user must hear it even if they speak before it starts."""
-        return self.script in (*_EDITS, "restored", "save_failed", "erase_failed")
+        return self.script in (*_EDITS, "restored", *_FAILURES)
 
     @property
     def asks(self) -> bool:
@@ -342,10 +343,10 @@ class Dialogue:
                     case terms.NoteAmbiguous(candidate):
                         with suppress(StoreError):  # Only a line in the event log is lost.
                             await memory.note_ambiguous(user, candidate)
-        except StoreError:
+        except StoreError as error:
             if not self._state.saving:  # What is in RAM can go all the same.
                 self._forget_talk()
-            return await self._run(self._step(terms.WriteFailed()))
+            return await self._run(self._step(terms.WriteFailed(error.reason == "uncertain")))
         return None
 
     async def _amend(self, mending: terms.Amend) -> terms.Amended:

@@ -21,6 +21,7 @@ from oboete_memory.consent.readouts import (
 )
 from oboete_memory.consent.terms import NoteAmbiguous, Readout, Reject, State, Statement, Step
 from oboete_memory.consent.wording import SpeechAct
+from oboete_memory.lang.wording import Script
 
 
 def step(state: State, event: terms.Event) -> Step:
@@ -35,8 +36,9 @@ def step(state: State, event: terms.Event) -> Step:
             return statements.outcome(state, state.prompted)
         case terms.Erased(edit):
             return replace(state, undoable=edit, last_edit="erasure"), ()
-        case terms.WriteFailed():
-            act = SpeechAct("save_failed" if state.saving else "erase_failed")
+        case terms.WriteFailed(uncertain):
+            unsaved: Script = "save_uncertain" if uncertain else "save_failed"
+            act = SpeechAct(unsaved if state.saving else "erase_failed")
             return replace(state, saving=False), (act,)
         case terms.Talked():
             return _talked(state, event)

@@ -180,7 +180,7 @@ class Erased:
 
 @dataclass(frozen=True)
 class WriteFailed:
-    pass
+    uncertain: bool = False  # It may have been committed all the same.
 
 
 Event = (

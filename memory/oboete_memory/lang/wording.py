@@ -17,6 +17,7 @@ Script = Literal[
     # These answer a decision.
     "saved",
     "save_failed",
+    "save_uncertain",
     "still_unsaved",
     "left_unsaved",
     "nothing_to_save",
