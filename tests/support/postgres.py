@@ -13,12 +13,14 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Coroutine, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+import asyncpg
 import pytest
 
 from oboete_memory.store.transactions import SqlStore
@@ -117,8 +119,14 @@ def shared_cluster() -> Cluster:
 def emptied_database() -> str:
     """Quicker than a new one, for a test that leaves the schema alone. There is only one."""
     url = _reused_database()
-    shared_cluster().sql(url, "DELETE FROM users")
+    _wait_for(_connection(url).execute("DELETE FROM users; DELETE FROM oboete_moves"))
     return url
+
+
+def rows_as_text(url: str, tables: Iterable[str]) -> list[str]:
+    """Quicker than psql, for a test that looks after every step."""
+    sql = " UNION ALL ".join(f"SELECT {table}::text FROM {table}" for table in tables)
+    return [row for (row,) in _wait_for(_connection(url).fetch(sql))]
 
 
 @cache
@@ -128,6 +136,22 @@ def _reused_database() -> str:
             pass
 
     url = shared_cluster().database()
-    with ThreadPoolExecutor() as thread:  # The caller may have an event loop.
-        thread.submit(asyncio.run, set_up()).result()
+    _wait_for(set_up())
     return url
+
+
+@cache
+def _connection(url: str) -> asyncpg.Connection:
+    return _wait_for(asyncpg.connect(url))
+
+
+def _wait_for(work: Coroutine[None, None, Any]) -> Any:
+    return asyncio.run_coroutine_threadsafe(work, _loop()).result(PATIENCE)
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """On a thread of its own, since a caller may or may not be within another."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop

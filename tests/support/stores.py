@@ -11,7 +11,7 @@ import pytest
 
 from oboete_memory.preferences import OWNER, Proposal
 from oboete_memory.store import Request
-from tests.support.postgres import emptied_database, shared_cluster
+from tests.support.postgres import emptied_database, rows_as_text, shared_cluster
 
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 TABLES = ("users", "sessions", "preference_candidates", "accepted_preferences", "events")
@@ -68,7 +68,7 @@ def kept(db):
     """All that erasing promises to reach: a file's bytes, or PostgreSQL's rows."""
     if isinstance(db, Path):
         return on_disk(db)
-    return "\n".join(shared_cluster().sql(db, ";".join(f"TABLE {t}" for t in TABLES))).encode()
+    return "\n".join(rows_as_text(db, TABLES)).encode()
 
 
 def on_disk(path):

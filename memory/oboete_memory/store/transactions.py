@@ -5,13 +5,12 @@ import uuid
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from oboete_memory.policy import DEFAULT, Policy
+from oboete_memory.policy import DEFAULT, LONGEST_EXPIRY, Policy
 from oboete_memory.preferences import (
     Candidate,
     Preference,
@@ -41,11 +40,10 @@ from oboete_memory.store.database import Database, open_database
 from oboete_memory.store.event_log import EventLog
 from oboete_memory.store.location import Url, locate
 from oboete_memory.store.sqlite.connection import refusal, translated
+from oboete_memory.store.sweeper import Sweeper
 from oboete_memory.store.tables import Tables
 
 _NEVER_KEPT = ("refused_earlier", "too_many_pending")
-_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
-_NOBODY = ""  # Whoever claims this user drops the old events, so that only one server does.
 
 
 class SqlStore(SqlAccounts):
@@ -57,6 +55,7 @@ class SqlStore(SqlAccounts):
         self._clock = clock
         self._log = EventLog(db, clock, policy.retention.event_days)
         self._tables = Tables(db, self._log, clock, policy)
+        self._sweeper = Sweeper(db, self._log, self._tables, clock)
 
     @classmethod
     @asynccontextmanager
@@ -239,31 +238,7 @@ class SqlStore(SqlAccounts):
             await self._tables.note_followed_up(user, preference_id)
 
     async def sweep(self) -> None:
-        # The writes follow a read, so an idle store never takes a lock.
-        async with self._db.reading(at_one_moment=False):
-            due, old_events = await self._tables.users_due(self._clock()), await self._log.has_old()
-        for users in self._db.batches(due):
-            await self._expire(users, self._clock())
-        while old_events:
-            async with self._log.writing(None):
-                old_events = await self._db.claim(_NOBODY) and await self._log.drop_some_old()
-
-    async def _expire(self, users: Collection[str], by: datetime) -> None:
-        """A user for whom someone else is writing is left to the next sweep."""
-        try:
-            async with self._log.writing(None):
-                for user in users:
-                    if await self._db.claim(user):
-                        await self._expire_overdue(user, by)
-                        for plan in await self._tables.past_plans(user):
-                            await self._tables.drop_plan(user, plan)
-        except StoreError as error:
-            if error.reason != "locked":
-                raise
-
-    async def _expire_overdue(self, user: str, by: datetime) -> None:
-        for candidate_id in await self._tables.overdue(user, by):
-            await self._tables.decide(user, candidate_id, "expired", "timeout")
+        await self._sweeper.sweep()
 
     # Forgetting
 
@@ -293,7 +268,7 @@ class SqlStore(SqlAccounts):
             await self._tables.forget_all(user)
             for candidate in snapshot.pending:
                 await self._tables.decide(user, candidate.candidate_id, "expired", "withdrawn")
-            await self._expire_overdue(user, self._clock())
+            await self._sweeper.expire_candidates(user, self._clock())
             return snapshot.saved
 
     async def forget_talk(self, user: str) -> None:
@@ -345,10 +320,11 @@ class SqlStore(SqlAccounts):
             draft = Path(scratch, path.name)
             draft.touch(mode=0o600)
             await self._db.copy_to(draft)
+            by = self._clock() + LONGEST_EXPIRY
             async with self.open(draft, clock=self._clock, policy=self._policy) as copy:
                 async with copy._log.writing(None):  # Nothing else would expire its candidates.
-                    for user in await copy._tables.users_due(_END_OF_TIME):
-                        await copy._expire_overdue(user, _END_OF_TIME)
+                    for user in await copy._tables.users_due(by):
+                        await copy._sweeper.expire_candidates(user, by)
                 if not await copy.scrub(patience=0):
                     raise refusal(path, "full")
             draft.rename(path)

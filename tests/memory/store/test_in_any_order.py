@@ -10,7 +10,13 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from oboete_memory.kinds import AVOIDED, BUILT_IN, FACT, NAME, PLAN, TOPIC
 from oboete_memory.preferences import OWNER
@@ -48,6 +54,11 @@ class AnyOrder(RuleBasedStateMachine):
     def wish(self, kind, word):
         day = self.clock().date() if kind.is_dated else None
         return typed(kind, FORMS.get(kind, "{}").format(word), day)
+
+    @initialize(kind=kinds)
+    def has_one_saved_and_its_like_pending(self, kind):
+        self.adds(kind, "Zqax", imported=False)
+        self.says(kind, "Zqbx")
 
     @rule(kind=kinds, word=words)
     def says(self, kind, word):

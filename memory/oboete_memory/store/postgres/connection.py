@@ -13,8 +13,8 @@ from oboete_memory.store.location import MALFORMED_URL, Url
 DEADLINE = 3.0  # seconds: for a connection, and for the answer to each statement
 POOL_SIZE = 10
 
-_SETTINGS = f"""
-    SET lock_timeout = '{LOCK_WAIT}s';
+_SETTINGS = """
+    SET lock_timeout = '{lock_wait}s';
     -- A server that has frozen, or lost its network, lets go of its users.
     SET idle_in_transaction_session_timeout = '30s';
     -- A plan is kept, and one made for a small table must still suit it once it has grown.
@@ -62,7 +62,7 @@ async def create_pool(url: Url, deadline: float) -> asyncpg.Pool:
     """It connects on demand, so it needs no mending after the database has been away."""
 
     async def set_up(connection: asyncpg.Connection) -> None:
-        await connection.execute(_SETTINGS)
+        await connection.execute(_SETTINGS.format(lock_wait=LOCK_WAIT))
 
     async def keep_settings(connection: asyncpg.Connection) -> None:
         """By default each use would end with RESET ALL."""
