@@ -30,6 +30,7 @@ async def test_they_are_read_out_and_take_the_place_of_the_accept_phrases(db):
     ("lang", "text", "consent"),
     [
         ("en", "Yes, keep this choice", "accept"),
+        ("en", "and this to my profile.", "accept"),
         ("en", "Keep this choice?", "none"),
         ("en", "Keep this choice, no wait", "none"),
         ("en", "Drop this suggestion", "reject"),

@@ -18,6 +18,7 @@ _ANSWERS = Answers(
         "donot": "dont",
         "^(?:andu|undue|ando|and ?do|un do)$": "undo",
         "preferance": "preference",
+        "and(?=(?:this|that|it)to(?:my|your))": "add",  # in a policy's "add this to my profile"
         "saveuspreference": "savethispreference",  # The th is lost in the v before it.
         # "This suggestion" is spoken with one s, and then sounds like "the suggestion".
         "thesuggestion": "thissuggestion",
