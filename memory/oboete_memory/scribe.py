@@ -20,6 +20,7 @@ from oboete_memory.dialogue import Dialogue, Remark, Turn
 from oboete_memory.lang import LANGUAGES, Lang, usable
 from oboete_memory.preferences import Preference
 from oboete_memory.service import Memory
+from oboete_memory.store.tables import MAX_USER_ID
 from oboete_memory.text import letters
 
 MAX_ID = 128  # characters
@@ -303,8 +304,7 @@ def _parts_in(played: str, remark: Remark) -> int:
 
 
 def _check_opening(user_id: str, forget_talk: object, zone: object) -> None:
-    if not isinstance(user_id, str) or not user_id or not user_id.isprintable():
-        raise ValueError("`user_id` says whose memory to use, as printable text.")
+    _check_id("user_id", user_id, MAX_USER_ID)
     if not callable(forget_talk) or inspect.iscoroutinefunction(forget_talk):
         raise TypeError("`forget_talk` is a plain function, not an async one.")
     if not isinstance(zone, tzinfo | None):
@@ -314,5 +314,9 @@ def _check_opening(user_id: str, forget_talk: object, zone: object) -> None:
 def _check_turn(text: str, turn_id: str) -> None:
     if not isinstance(text, str) or not text.strip():
         raise ValueError("`text` is what the user said, and can't be empty.")
-    if not isinstance(turn_id, str) or not 0 < len(turn_id) <= MAX_ID or not turn_id.isprintable():
-        raise ValueError(f"`turn_id` is 1 to {MAX_ID} printable characters.")
+    _check_id("turn_id", turn_id, MAX_ID)
+
+
+def _check_id(name: str, given: str, longest: int) -> None:
+    if not isinstance(given, str) or not 0 < len(given) <= longest or not given.isprintable():
+        raise ValueError(f"`{name}` is a string of 1 to {longest} printable characters.")

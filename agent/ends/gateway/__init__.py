@@ -31,7 +31,10 @@ async def open_gateway(
     async with Table.open(memory.now, limits.max_conversations) as table:
         gateway = _Gateway(memory, care, chat_for, table, limits.max_replies)
         talks = Talks(memory, care, lang, table, limits.max_turns)
-        yield routes(gateway.ask, talks, memory, lang, token, limits.max_requests)
+        try:
+            yield routes(gateway.ask, talks, memory, lang, token, limits.max_requests)
+        finally:
+            talks.close()
 
 
 class _Gateway:

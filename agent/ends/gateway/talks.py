@@ -43,6 +43,11 @@ class Talks:
         task.add_done_callback(self._turns.discard)
         return await asyncio.shield(task)
 
+    def close(self) -> None:
+        """Nobody is left to answer, so shutting down waits for no slow extractor."""
+        for turn in self._turns:
+            turn.cancel()
+
     async def due(self, user: User, said: bots.InConversation) -> bots.Say:
         talk = self._find(user, said.conversation)
         return await talk.due() if talk else bots.Say()

@@ -245,6 +245,16 @@ async def test_past_the_rate_it_refuses(bot):
     assert {each.status for each in await asyncio.gather(*gets)} == {200, 429}
 
 
+async def test_shutting_down_waits_for_no_extractor(tmp_path, monkeypatch):
+    monkeypatch.setattr("web.http.server.SHUTDOWN_SECONDS", 0.01)
+    async with asyncio.timeout(30), memory_routes(tmp_path / "memory.sqlite3") as bot:
+        bot.extractor.gate.clear()
+        turn = asyncio.create_task(bot.turn("I love jazz"))
+        await until(lambda: bot.memory._extractions)
+        turn.cancel()
+    assert not bot.memory._extractions
+
+
 async def test_silence_ends_a_conversation(bot):
     answer = await bot.turn("What do you remember?")
     bot.memory.now.advance(minutes=10)
@@ -256,6 +266,7 @@ async def test_bad_requests_are_told_why_and_change_nothing(bot):
         (401, "OBOETE_GATEWAY_TOKEN", {"headers": {"Authorization": "Bearer wrong"}}),
         (400, "X-User-Id", {"user": None}),
         (400, "128", {"user": "a" * 129}),
+        (400, "percent-encoded", {"user": "名" * 60}),
         (400, "X-Time-Zone", {"headers": {"X-Time-Zone": "Mars"}}),
         (400, "conversation", {"conversation": ""}),
         (400, "turn_id", {"turn_id": "a\0"}),

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from oboete_memory.scribe import MAX_ID
 from oboete_memory.service import StoreError
+from oboete_memory.store.tables import MAX_USER_ID
 from web import limits
 from web.protocol.api import TIME_ZONES
 from web.protocol.bots import STATUSES, Code, Error, Failure
@@ -77,6 +78,8 @@ def identify(request: web.Request, named_in_body: str | None = None) -> User:
         raise Refusal("bad_request", "X-Time-Zone is a zone's name, such as Asia/Tokyo.")
     # No name that can sign in has a colon, so the two kinds of user never meet.
     user_id = "gateway:" + "/".join(quote(each, safe="@") for each in (app, user) if each)
+    if len(user_id) > MAX_USER_ID:
+        raise Refusal("bad_id", f"A user's id is up to {MAX_USER_ID} characters, percent-encoded.")
     return User(user_id, "GB" if region == "UK" else region or None, time_zone)
 
 

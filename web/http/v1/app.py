@@ -21,7 +21,7 @@ def build_app(
     is_ready: Callable[[], bool],
 ) -> web.Application:
     """`routes` check a token of their own."""
-    credentials, telemetry = Credentials(memory.accounts, None), Telemetry()
+    credentials, telemetry = Credentials(memory, None), Telemetry()
     memory.tap_events(telemetry.memory_event)
 
     async def health(request: web.Request) -> web.Response:
