@@ -126,6 +126,10 @@ class Scribe:
                 exchange.answer, exchange.complete = self._due_after(exchange), True
         return exchange.answer
 
+    async def handles(self, text: str) -> bool:
+        """Whether memory would answer these words, if they were a turn now. It changes nothing."""
+        return (await self._dialogue.read("", text)).for_memory
+
     async def due(self) -> Answer:
         """Wait for extraction, and give the confirmation if one is due.
 
@@ -135,6 +139,11 @@ class Scribe:
             await asyncio.wait([latest.taken])
         await self._dialogue.extracted()
         return self._due_after(latest)
+
+    def parts(self, say_id: str) -> tuple[str, ...]:
+        """An answer's words, in the pieces that `played` counts. Empty once out of date."""
+        self._drop_stale()
+        return remark.parts if (remark := self._unplayed.get(say_id)) else ()
 
     def played(self, say_id: str | None, up_to: str | None = None) -> bool:
         """Those words were heard: whole, or cut short after the words `up_to`.

@@ -39,6 +39,22 @@ async def bot(tmp_path):
             yield bot
 
 
+async def test_asking_whether_words_are_memorys_changes_nothing(bot):
+    assert not await bot.scribe.handles("I love jazz")
+    assert await bot.scribe.due() == Answer()
+    await bot.exchange("I love jazz")
+    assert await bot.scribe.handles(ACCEPT)
+    assert await bot.saved() == []
+
+
+async def test_an_answer_has_parts_until_it_is_out_of_date(bot):
+    offer = await bot.scribe.hear("I love jazz")
+    value, phrases = bot.scribe.parts(offer.say_id)
+    assert (value, f"{value} {phrases}") == ("You like jazz.", offer.say)
+    await bot.memory.reject("ann", (await bot.memory.snapshot("ann")).pending[0].candidate_id)
+    assert bot.scribe.parts(offer.say_id) == ()
+
+
 async def test_from_a_turn_to_the_prompt(bot):
     assert await bot.scribe.hear("Nice weather") == Answer(False, None, None)
     offer = await bot.exchange("I love jazz")
