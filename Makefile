@@ -5,20 +5,27 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal
 # Its models must keep up with speech, so it has the machine to itself.
 REAL_TIME := tests/browser/test_whole_job.py
+# Pipecat and LiveKit Agents have an environment of their own.
+FRAMEWORKS := .venv-frameworks
+IN_MEMORY := $(if $(wildcard /dev/shm),TMPDIR=/dev/shm)
 
 .NOTPARALLEL:
-.PHONY: run install test test-fast test-slow check wheel
+.PHONY: run install test test-fast test-slow test-adapters check wheel
 
 run: install
 	$(BIN)/oboete serve $(ARGS)
 
 install: .venv/installed
 
-test: test-fast test-slow
+test: test-fast test-adapters test-slow
 
 # These tests wait more than they work. Their files stay in memory, where Linux offers that.
 test-fast: .venv/installed-dev
-	$(if $(wildcard /dev/shm),TMPDIR=/dev/shm) $(PYTEST) -m 'not slow' -n 3 $(ARGS)
+	$(IN_MEMORY) $(PYTEST) -m 'not slow' -n 3 $(ARGS)
+
+test-adapters: $(FRAMEWORKS)/installed
+	$(IN_MEMORY) PYTHONDONTWRITEBYTECODE= $(FRAMEWORKS)/bin/pytest --confcutdir tests/adapters \
+		--dist worksteal -n 3 tests/adapters $(ARGS)
 
 test-slow: .venv/installed-dev
 	$(BIN)/oboete models fetch --lang en --chat-model SmolLM2-135M-Instruct
@@ -26,10 +33,12 @@ test-slow: .venv/installed-dev
 	OBOETE_THREADS=1 $(PYTEST) -m slow -n 2 --ignore $(REAL_TIME) $(ARGS)
 	$(PYTEST) $(REAL_TIME) $(ARGS)
 
-check: .venv/installed-dev
+check: .venv/installed-dev $(FRAMEWORKS)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --python-executable $(FRAMEWORKS)/bin/python --cache-dir $(FRAMEWORKS)/mypy \
+		memory/oboete_memory/adapters/*.py memory/examples/*.py
 	$(BIN)/lint-imports
 
 wheel: install
@@ -47,4 +56,9 @@ $(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	$(INSTALL) '.[dev]'
+	@touch $@
+
+$(FRAMEWORKS)/installed: tests/adapters/requirements.txt memory/pyproject.toml | .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FRAMEWORKS)
+	$(BIN)/uv pip install --quiet --python $(FRAMEWORKS) -r $< -r memory/pyproject.toml --extra ja
 	@touch $@

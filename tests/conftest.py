@@ -15,6 +15,8 @@ import audio  # noqa: F401  (sets what onnxruntime and OpenMP read on import)
 from tests.support.data import TESTS
 from tests.support.hub import open_hub
 
+collect_ignore = ["adapters"]  # They have an environment of their own: `make test-adapters`.
+
 # The developer's own settings must not send a test's words anywhere, or touch real memory.
 for name in list(os.environ):
     if name.startswith(("OBOETE_", "GEMINI_")) and name not in (
