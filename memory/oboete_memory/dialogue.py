@@ -409,7 +409,7 @@ class Dialogue:
                 self._discarded = [*self._discards_of(event.source_turn_id), event]
         before, now = self._state.memory, change.snapshot
         self._mirror(now, change.by_button)
-        if before.forgettings != now.forgettings or before.enrolled > now.enrolled:
+        if now.has_forgotten_since(before):
             self._forget_talk()
         for event in change.events:
             self._emit(event)

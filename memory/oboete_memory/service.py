@@ -234,6 +234,10 @@ class Memory:
         """Clear the user's live chat histories, and defeat their extractions in flight."""
         await self._write(user, self._store.forget_talk, user)
 
+    async def remove_user(self, user: str) -> bool:
+        """Erase all that is kept about them, their name included. False if there was nothing."""
+        return await self._write(user, self._store.remove_user, user)
+
     async def set_paused(self, user: str, paused: bool) -> None:
         """While paused, nothing is extracted. What is saved or pending stays as it is."""
         await self._write(user, self._store.set_paused, user, paused)
@@ -264,8 +268,8 @@ class Memory:
         try:
             # The first step, so that any forgetting asked for after `propose` queues behind it.
             async with self._locks.holding(request.user_id):
-                forgettings = await self._store.begin_extraction(request.user_id)
-            if forgettings is None:
+                standing = await self._store.begin_extraction(request.user_id)
+            if standing.paused:
                 return Outcome()
             if provided and not await provided():
                 return Outcome()
@@ -278,7 +282,7 @@ class Memory:
             if ahead:  # a slow answer about an older turn must not overrule a newer turn
                 await asyncio.wait(ahead)
             return await self._write(
-                request.user_id, self._store.admit, request, verdicts, refused, forgettings
+                request.user_id, self._store.admit, request, verdicts, refused, standing
             )
         except Exception as error:
             await self._report_failure(request, error)

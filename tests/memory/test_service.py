@@ -156,6 +156,29 @@ async def test_another_process_defeats_an_extraction_in_flight(
     assert b"zebrafinch" not in kept(db)
 
 
+async def test_a_removal_counts_although_the_user_is_back_at_once(memory, elsewhere, extractor, db):
+    release = extractor.hold("I love zebrafinch")
+    task = say(memory, "I love zebrafinch")
+    while not extractor.heard:
+        await asyncio.sleep(0.001)
+    before = await memory.snapshot(OWNER)
+    await elsewhere.remove_user(OWNER)
+    await elsewhere.begin_extraction(OWNER)
+    release.set()
+    assert await task == Outcome()
+    assert b"zebrafinch" not in kept(db)
+    assert (await memory.snapshot(OWNER)).has_forgotten_since(before)
+
+
+async def test_removing_a_user_returns_once_their_name_is_gone(memory, db):
+    changes = []
+    await memory.set_paused("zebrafinch", True)
+    memory.subscribe("zebrafinch", changes.append)
+    assert await memory.remove_user("zebrafinch")
+    assert changes[0].snapshot.enrolled_at is None
+    assert b"zebrafinch" not in kept(db)
+
+
 async def test_forgetting_straight_after_a_turn_defeats_it_but_not_the_next(memory):
     task = say(memory, "I love jazz")
     await memory.forget_all(OWNER)
@@ -224,7 +247,7 @@ async def test_subscribers_hear_of_what_logs_no_event(memory, elsewhere, how):
     }[how]()
     now = (await coming).snapshot
     assert (now.paused, now.forgettings) == (how == "pause", how == "forget_talk")
-    assert now.enrolled == (how != "remove")
+    assert (now.enrolled_at is None) == (how == "remove")
 
 
 async def test_a_change_reads_nobody_elses_memory(memory, monkeypatch):

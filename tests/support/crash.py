@@ -70,9 +70,7 @@ async def perform(store: Store, step: Step, request_id: str) -> None:
     else:
         proposal = Proposal(step.key, step.value, f"I like {step.value}")
         request = Request(OWNER, request_id, "turn")
-        outcome = await store.admit(
-            request, [proposal], (), await store.begin_extraction(OWNER) or 0
-        )
+        outcome = await store.admit(request, [proposal], (), await store.begin_extraction(OWNER))
         [candidate] = outcome.proposed + outcome.restated
         decide = store.accept if step.action == "save" else store.reject
         await decide(OWNER, candidate.candidate_id)

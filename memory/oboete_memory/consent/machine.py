@@ -125,9 +125,7 @@ def _changed(state: State, event: terms.Changed) -> State:
     pending = {candidate.candidate_id for candidate in event.memory.pending}
     saved = {preference.candidate_id for preference in event.memory.saved}
     last, before = state.readout, state.memory
-    forgot = (
-        before.forgettings != event.memory.forgettings or before.enrolled > event.memory.enrolled
-    )
+    forgot = event.memory.has_forgotten_since(before)
     state = replace(
         erasing.after_change(state, event.memory),
         queue=tuple(each for each in state.queue if each in pending),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from oboete_memory.preferences import Candidate, Preference, Proposal
 
@@ -50,13 +50,26 @@ class Snapshot:
     saved: tuple[Preference, ...] = ()  # newest first
     paused: bool = False
     forgettings: int = 0  # rises with every forget, edit and undo, in any process
-    enrolled: bool = field(default=False, compare=False)  # False again once the user is removed
+    enrolled_at: datetime | None = field(default=None, compare=False)  # None for an unknown user
+
+    def has_forgotten_since(self, before: "Snapshot") -> bool:
+        """Removing the user counts, even if they have come back since and are counted afresh."""
+        removed = before.enrolled_at not in (None, self.enrolled_at)
+        return removed or self.forgettings != before.forgettings
 
     def preference(self, preference_id: str) -> Preference | None:
         return next((each for each in self.saved if each.id == preference_id), None)
 
     def candidate(self, candidate_id: str) -> Candidate | None:
         return next((each for each in self.pending if each.candidate_id == candidate_id), None)
+
+
+class Standing(NamedTuple):
+    """An extraction comes to nothing if any of this changes while it runs."""
+
+    paused: bool
+    forgettings: int
+    enrolled_at: datetime
 
 
 @dataclass(frozen=True)
@@ -191,15 +204,15 @@ class Store(Accounts, Protocol):
 
     async def snapshot(self, user: str) -> Snapshot: ...
 
-    async def begin_extraction(self, user: str) -> int | None:
-        """The count of forgettings to hand to `admit`, or None while the user has paused memory."""
+    async def begin_extraction(self, user: str) -> Standing:
+        """What to hand to `admit`. A user who is new gets enrolled."""
 
     async def admit(
         self,
         request: Request,
         verdicts: Sequence[Proposal | Discarded],
         refused: Collection[bytes],
-        forgettings: int,
+        standing: Standing,
     ) -> Outcome:
         """Make candidates of the proposals, unless something was forgotten in the meantime."""
 

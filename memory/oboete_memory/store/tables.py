@@ -15,7 +15,7 @@ from oboete_memory.preferences import (
     earliest_day_kept,
 )
 from oboete_memory.quotes import Quoted, quote_without
-from oboete_memory.store import Clock, Request, Snapshot, UserError
+from oboete_memory.store import Clock, Request, Snapshot, Standing, UserError
 from oboete_memory.store.admission import contradicted
 from oboete_memory.store.database import REPLACEMENT, Database, folded_id, storable
 from oboete_memory.store.event_log import EventLog
@@ -39,9 +39,9 @@ class Tables:
         self._clock = clock
 
     async def snapshot(self, user: str) -> Snapshot:
-        if not (switches := await self.switches(user)):
+        if not (standing := await self.standing(user)):
             return Snapshot()
-        return Snapshot(await self.pending(user), await self.saved(user), *switches, enrolled=True)
+        return Snapshot(await self.pending(user), await self.saved(user), *standing)
 
     # users
 
@@ -52,10 +52,10 @@ class Tables:
         sql = "INSERT INTO users (user_id, folded_id, created_at) VALUES (?, ?, ?)"
         await self._run(f"{sql} ON CONFLICT DO NOTHING", user, folded_id(user), self._clock())
 
-    async def switches(self, user: str) -> tuple[bool, int] | None:
-        """Whether the user has paused memory, and their count of forgettings."""
-        rows = await self._run("SELECT paused, forgettings FROM users WHERE user_id = ?", user)
-        return next(((bool(paused), forgettings) for paused, forgettings in rows), None)
+    async def standing(self, user: str) -> Standing | None:
+        sql = "SELECT paused, forgettings, created_at FROM users WHERE user_id = ?"
+        rows = await self._run(sql, user)
+        return next((Standing(bool(paused), *rest) for paused, *rest in rows), None)
 
     async def count_forgetting(self, user: str) -> None:
         """This defeats the user's extractions in flight, and clears their live chat histories."""

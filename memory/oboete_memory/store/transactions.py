@@ -29,6 +29,7 @@ from oboete_memory.store import (
     Request,
     Saved,
     Snapshot,
+    Standing,
     StoredEvent,
     StoreError,
     Unkeepable,
@@ -80,27 +81,28 @@ class SqlStore(SqlAccounts):
 
     # Candidates
 
-    async def begin_extraction(self, user: str) -> int | None:
+    async def begin_extraction(self, user: str) -> Standing:
         async with self._db.reading(at_one_moment=False):
-            switches = await self._tables.switches(user)
-        if not switches:
+            standing = await self._tables.standing(user)
+        if not standing:
             async with self._log.writing(user):
                 await self._tables.enrol(user)
-        paused, forgettings = switches or (False, 0)
-        return None if paused else forgettings
+                standing = await self._tables.standing(user)
+        assert standing
+        return standing
 
     async def admit(
         self,
         request: Request,
         verdicts: Sequence[Proposal | Discarded],
         refused: Collection[bytes],
-        forgettings: int,
+        standing: Standing,
     ) -> Outcome:
         user = request.user_id
         async with self._log.writing(user):
             if await self._tables.has_candidates(request):
                 return Outcome()
-            if await self._tables.switches(user) != (False, forgettings):
+            if standing.paused or await self._tables.standing(user) != standing:
                 verdicts = [Discarded(verdict.key, "withdrawn") for verdict in verdicts]
             earlier = await self._tables.pending(user)
             unoffered = []

@@ -99,7 +99,7 @@ def operations(memory: Memory, talks: Talks, default_lang: Lang) -> list[Operati
 
     async def erase_user(user: User) -> None:
         await memory.forget_all(user.id)  # Live conversations hear of it before this returns.
-        await memory.accounts.remove_user(user.id)
+        await memory.remove_user(user.id)
 
     return [
         Operation(
