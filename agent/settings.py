@@ -29,10 +29,10 @@ def _policy(given: Policy | Path | str) -> Policy:
 class BotLimits(BaseModel):
     """Of the gateway and the memory routes. docs/settings.md says how they were sized."""
 
-    max_conversations: int = Field(default=10_000, ge=1)
+    max_conversations: int = Field(default=5000, ge=1)
     max_requests: int = Field(default=500, ge=1)  # a second
     max_replies: int = Field(default=16, ge=1)  # of the gateway, under way
-    max_turns: int = Field(default=128, ge=1)  # of the memory routes, under way
+    max_turns: int = Field(default=256, ge=1)  # of the memory routes, under way
 
 
 class Settings(BaseSettings, BotLimits):

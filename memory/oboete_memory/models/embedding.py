@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 EMBEDDING_MODEL = "multilingual-MiniLM"
 EMBEDDING_LOCK = Path(__file__).with_name("embedding.lock")
 PIECES = "sentencepiece.bpe.model"
-_REMEMBERED = 4
+_REMEMBERED = 32  # Many conversations take turns between care's reading and the extractor's.
 _MOST_TOKENS = 128  # what the model was trained on
 
 
