@@ -158,7 +158,8 @@ async def test_an_extractor_that_keeps_failing_is_mentioned_until_it_works(page,
         event="extraction_failed", request_id="r", source_turn_id="1", reason="timeout"
     )
     finished = ExtractionFinished(source_turn_id="1")
-    for event in (failed, finished, failed, Caption(text="Go on.")):
+    belated = failed.model_copy(update={"reason": "store_away"})  # told once the store is back
+    for event in (failed, finished, failed, belated, Caption(text="Go on.")):
         call.send(event)
     await expect(page.get_by_text("Go on.")).to_be_visible()
     await expect(notices(page)).to_have_count(0)

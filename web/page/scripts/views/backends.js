@@ -8,6 +8,7 @@ import { problemIn, status } from "../server.js";
 import { latestTrouble, report, resolve, Trouble } from "../troubles.js";
 
 const FAILURES_TO_MENTION = 2; // in a row; one may be bad luck
+const PAST_OUTAGES = ["store_away", "store_uncertain"]; // These are told only once it is back.
 
 watch([status, language], () => {
   $("#routes").hidden = $(".colophon").hidden = !status.value;
@@ -49,6 +50,7 @@ function forgiveExtractor() {
 event.onChange(({ event, reason, resumed }) => {
   if (event === "extraction_finished" || (event === "call_started" && !resumed)) forgiveExtractor();
   if (event !== "extraction_failed") return;
+  if (PAST_OUTAGES.includes(reason)) return;
   if (reason.startsWith("store_")) report(new Trouble("memory_failed"));
   else if (++failures === FAILURES_TO_MENTION) {
     report(new Trouble("extractor_failing", { detail: reason }));
