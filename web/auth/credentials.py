@@ -11,9 +11,8 @@ from oboete_memory.service import Memory, StoreError
 
 WATCH_SECONDS = 0.2  # between tries, while the store cannot tell whether one is revoked
 LAPSE_SECONDS = 3600  # how soon the end of a session's lifetime, which nobody announces, is noticed
-# A store that hangs holds up a request, or a message on a live call, for no longer than these.
-LOOKUP_SECONDS = 5
-RECHECK_SECONDS = 1
+LOOKUP_SECONDS = 5  # after which a store counts as away
+RECHECK_SECONDS = 0.25  # for which one that is away still holds up each message of a live call
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Credentials:
         self._accounts = memory.accounts
         self._launch_token = launch_token
         self._launch_session = ""
+        self._store_is_away = False  # by the last look-up to end
 
     @asynccontextmanager
     async def launched(self) -> AsyncIterator[None]:
@@ -64,8 +64,9 @@ class Credentials:
 
     async def is_revoked(self, credential: Credential) -> bool:
         """For someone who is already in, whom a store that cannot answer must not throw out."""
+        seconds = RECHECK_SECONDS if self._store_is_away else LOOKUP_SECONDS
         try:
-            return not await self._look_up(credential, RECHECK_SECONDS)
+            return not await self._look_up(credential, seconds)
         except StoreError:
             return False
 
@@ -90,13 +91,21 @@ class Credentials:
     async def _look_up(self, credential: Credential, seconds: float) -> str | None:
         try:
             async with asyncio.timeout(seconds):
-                if credential.kind == "session":
-                    return await self._accounts.user_for_session(credential.secret)
-                if self._is_launch_token(credential.secret):
-                    return await self._accounts.user_for_session(self._launch_session)
-                return await self._accounts.user_for_token(credential.secret)
-        except TimeoutError:
-            raise StoreError("unavailable", "The store did not answer in time.") from None
+                user_id = await self._holder_of(credential)
+        except (StoreError, TimeoutError) as error:
+            self._store_is_away = True
+            if isinstance(error, StoreError):
+                raise
+            raise StoreError("away", "The store did not answer in time.") from None
+        self._store_is_away = False
+        return user_id
+
+    async def _holder_of(self, credential: Credential) -> str | None:
+        if credential.kind == "session":
+            return await self._accounts.user_for_session(credential.secret)
+        if self._is_launch_token(credential.secret):
+            return await self._accounts.user_for_session(self._launch_session)
+        return await self._accounts.user_for_token(credential.secret)
 
     def _is_launch_token(self, token: str) -> bool:
         if not self._launch_token:

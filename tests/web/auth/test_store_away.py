@@ -10,6 +10,7 @@ from oboete_memory.store import StoreError
 from tests.support.caller import Refused
 from tests.support.echo_service import NOBODY
 from web.auth import credentials
+from web.protocol.call import HangUp
 
 
 @pytest.fixture(params=["fails", "hangs"])
@@ -31,7 +32,9 @@ def lose_store(request, server, monkeypatch):
     return lose
 
 
-async def test_a_call_goes_on_while_a_redial_the_stream_and_healthz_tell_of_it(server, lose_store):
+async def test_a_call_goes_on_while_a_redial_the_stream_and_healthz_tell_of_it(
+    server, lose_store, monkeypatch
+):
     async with (
         asyncio.timeout(20),
         server.dial() as phone,
@@ -49,8 +52,27 @@ async def test_a_call_goes_on_while_a_redial_the_stream_and_healthz_tell_of_it(s
                 pass
         assert json.loads(refusal.value.body)["reason"] == "store"
 
+        monkeypatch.setattr(credentials, "LOOKUP_SECONDS", 60)  # Nobody waits for it by now.
         phone.send(type="say", text="hello")
         await phone.event("transcript_final")
+
+
+async def test_a_store_that_is_only_slow_lets_no_revoked_caller_through(server, monkeypatch):
+    accounts = server.memory.accounts
+    look_up = accounts.user_for_session
+
+    async def slowly(secret):
+        await asyncio.sleep(0.1)
+        return await look_up(secret)
+
+    monkeypatch.setattr(credentials, "RECHECK_SECONDS", 0.01)
+    async with server.dial() as phone:
+        await phone.event("call_started")
+        monkeypatch.setattr(accounts, "user_for_session", slowly)
+        await accounts.revoke("owner")
+        phone.send(type="say", text="save this preference")
+        await phone.ended()
+    assert server.service.calls[0].messages == [HangUp()]
 
 
 async def test_a_call_whose_memory_cannot_be_read_is_told_so(server):
