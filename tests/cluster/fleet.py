@@ -35,6 +35,14 @@ class Fleet:
             process.kill()
             process.wait()
 
+    @asynccontextmanager
+    async def database_crashed(self):
+        await asyncio.to_thread(self.postgres.stop, crash=True)
+        try:
+            yield
+        finally:
+            await asyncio.to_thread(self.postgres.start)
+
     def log(self, server):
         return (self._folder / f"{server}.log").read_text()
 

@@ -31,9 +31,15 @@ async def fleet(_fleet):
         assert not any(bad in log for bad in ('"fault"', "Traceback", PASSWORD)), log
 
 
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    async with chromium() as browser:
+        yield browser
+
+
 @pytest_asyncio.fixture(loop_scope="module")
-async def page():
-    async with chromium() as browser, profile(browser, ignore_https_errors=True) as context:
+async def page(browser):
+    async with profile(browser, ignore_https_errors=True) as context:
         yield await context.new_page()
 
 
@@ -56,7 +62,7 @@ async def started(page, number):
 
 async def answer(phone, text):
     phone.send(type="say", text=text)
-    return (await phone.event("reply_finished"))["text"]
+    return (await asyncio.wait_for(phone.event("reply_finished"), 30))["text"]
 
 
 async def hear_a_confirmation(phone):
@@ -87,19 +93,18 @@ async def test_calls_go_on_while_postgresql_restarts_and_nothing_is_lost(fleet, 
         phones = [await stack.enter_async_context(fleet.dial(tokens[s], server=s)) for s in "ab"]
         await asyncio.gather(*map(hear_a_confirmation, phones))
 
-        await asyncio.to_thread(fleet.postgres.stop, crash=True)
-        await says(page, "Memory can’t be used just now.")
-        assert await fleet.health() == 503
-        with pytest.raises(Refused, match='"store"'):
-            await stack.enter_async_context(fleet.dial(tokens["a"]))
-        async with page.expect_response(lambda reply: "/accept" in reply.url) as pressed:
-            await button(page.locator(".card"), "Save").click()
-        assert (await pressed.value).status == 503
-        assert await typed(page, "The train was late today.") == "Do go on."
-        await asyncio.gather(*map(fail_to_save, phones))
-        await expect(page.locator(".kept h3")).to_have_text(["You like jazz"])
+        async with fleet.database_crashed():
+            await says(page, "Memory can’t be used just now.")
+            assert await fleet.health() == 503
+            with pytest.raises(Refused, match='"store"'):
+                await stack.enter_async_context(fleet.dial(tokens["a"]))
+            async with page.expect_response(lambda reply: "/accept" in reply.url) as pressed:
+                await button(page.locator(".card"), "Save").click()
+            assert (await pressed.value).status == 503
+            assert await typed(page, "The train was late today.") == "Do go on."
+            await asyncio.gather(*map(fail_to_save, phones))
+            await expect(page.locator(".kept h3")).to_have_text(["You like jazz"])
 
-        await asyncio.to_thread(fleet.postgres.start)
         await expect(notices(page)).to_have_count(0)
         await button(page.locator(".card"), "Save").click()
         await expect(page.locator(".kept h3")).to_have_text(["You like chess", "You like jazz"])
