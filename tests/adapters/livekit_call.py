@@ -4,8 +4,16 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
-from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, Agent, AgentSession, function_tool, stt
+from livekit.agents import (
+    DEFAULT_API_CONNECT_OPTIONS,
+    Agent,
+    AgentSession,
+    APIConnectOptions,
+    function_tool,
+    stt,
+)
 from livekit.agents.voice import io
+from livekit.agents.voice.agent_session import SessionConnectOptions
 from livekit.plugins import openai
 
 from oboete_memory.adapters.livekit import ConsentMemory
@@ -41,9 +49,11 @@ class Speaker(io.AudioOutput):
         capabilities = io.AudioOutputCapabilities(pause=False)
         super().__init__(label="speaker", capabilities=capabilities, sample_rate=RATE)
         self._vendor = vendor
-        self._playing = None
+        self._playing = self._flushed = None
 
     async def capture_frame(self, frame):
+        if self._flushed:  # A speech that failed is over before its sound is.
+            await asyncio.wait([self._flushed])
         await super().capture_frame(frame)
         if not self._playing:
             self._frames = asyncio.Queue()
@@ -55,6 +65,7 @@ class Speaker(io.AudioOutput):
     def flush(self):
         super().flush()
         if self._playing:
+            self._flushed = self._playing
             self._frames.put_nowait(None)
 
     def clear_buffer(self):
@@ -66,7 +77,7 @@ class Speaker(io.AudioOutput):
             await self._vendor.listen(frame.data)
 
     def _finished(self, playing):
-        self._playing = None
+        self._playing = self._flushed = None
         self.on_playback_finished(playback_position=0.01, interrupted=playing.cancelled())
 
 
@@ -107,6 +118,7 @@ class LiveKitCall(Call):
                 "interruption": {"mode": "vad"},
                 "preemptive_generation": {"enabled": True},
             },
+            conn_options=SessionConnectOptions(tts_conn_options=APIConnectOptions(max_retry=0)),
             aec_warmup_duration=None,
             session_close_transcript_timeout=0.01,
         )
@@ -118,6 +130,9 @@ class LiveKitCall(Call):
         async with opening, self.session:
             await self.session.start(Barista(self), record=False)
             yield self
+
+    async def hang_up(self):
+        await self.session.aclose()
 
     async def start(self):
         self.stt.tell(Event.START_OF_SPEECH)

@@ -85,8 +85,11 @@ class PipecatCall(Call):
                 await until(started.is_set)
                 yield self
             finally:
-                await self.worker.cancel()
-                await self.running
+                await self.hang_up()
+
+    async def hang_up(self):
+        await self.worker.cancel()
+        await self.running
 
     async def start(self):
         await self.stt.push_frame(frames.ProposedUserStartedSpeakingFrame())

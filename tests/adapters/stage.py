@@ -142,7 +142,7 @@ class Vendor:
 
 
 class Call:
-    """A framework's own kind adds `start`, `guess`, `transcribe`, `stop`, `type` and `context`."""
+    """A framework's own kind adds the user's single steps, and the bot's `context`."""
 
     def __init__(self, vendor):
         self.vendor = vendor

@@ -135,6 +135,8 @@ async def test_hanging_up_in_mid_turn_saves_nothing(dial, memory):
         await call.start()
         await call.transcribe(SAVE)
         await a_while()
+        await call.hang_up()  # Each framework now gives up the unfinished turn as if it were one.
+        await a_while()
     assert (await saved(memory), await pending(memory)) == ([], ["jazz"])
 
 
@@ -199,12 +201,13 @@ async def test_a_value_that_was_cut_short_cannot_be_accepted(call, vendor, memor
 
 
 @pytest.mark.parametrize("failure", ["mute", "breaks_off"])
-async def test_nor_can_one_that_the_voice_failed_to_say(call, vendor, memory, failure):
+async def test_nor_can_one_that_the_voice_failed_to_say(call, vendor, memory, monkeypatch, failure):
+    reports, played = [], Scribe.played
+    monkeypatch.setattr(Scribe, "played", lambda *a, **k: reports.append(played(*a, **k)))
     setattr(vendor, failure, VALUE)
     vendor.seconds[VALUE] = 1.2
     await call.say(JAZZ)
-    await until(lambda: VALUE in vendor.synthesised)
-    await asyncio.sleep(1)
+    await until(lambda: reports)
     setattr(vendor, failure, None)
     vendor.seconds.clear()
     await call.say(SAVE, PHRASES)
