@@ -27,6 +27,7 @@ from tests.adapters.stage import (
     PHRASES,
     REPLY,
     SAVE,
+    VALUE,
     a_while,
     pending,
     save,
@@ -69,6 +70,23 @@ async def test_a_turn_that_the_model_calls_unfinished_is_not_yet_committed(vendo
         assert vendor.talk == ["I love jazz", "◐", "piano."]
         await call.say(SAVE, "Saved")  # The model, which never sees it, is not waited for.
     assert len(vendor.requests) == 2
+
+
+async def test_a_confirmation_waits_for_a_follow_up_that_is_slow_to_begin(vendor, memory):
+    async with PipecatCall(vendor).to_a_bot(memory) as call:
+
+        @call.speaker.event_handler("on_before_process_frame")
+        async def dawdle(_, frame):
+            if isinstance(frame, frames.LLMContextFrame):
+                await a_while()
+
+        call.menu_read.clear()
+        await call.say("I love jazz. What is on the menu?")
+        await until(lambda: vendor.requests)
+        await a_while()
+        call.menu_read.set()
+        await call.hears(VALUE)
+    assert vendor.synthesised[:2] == [REPLY, VALUE]
 
 
 async def test_a_prompt_in_the_context_outlasts_a_forgetting(vendor, memory):

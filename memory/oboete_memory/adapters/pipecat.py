@@ -76,7 +76,8 @@ class ConsentMemory(FrameProcessor):
         self._stepping: asyncio.Task[None] | None = None
         self._known = last_of("user", self._context)  # A later one is a new turn.
         self._utterance: _Utterance | None = None
-        self._turn_open = self._voiced = self._replying = self._playing = False
+        self._turn_open = self._voiced = False
+        self._reply_due = self._reply_begun = self._playing = False
         self._forgetting = False
 
     @classmethod
@@ -133,7 +134,7 @@ class ConsentMemory(FrameProcessor):
 
     @property
     def talking(self) -> bool:
-        return self._user_speaking or self._replying or self._playing or bool(self._steps)
+        return self._user_speaking or self._replying or bool(self._steps)
 
     @property
     def using_tools(self) -> bool:
@@ -154,7 +155,7 @@ class ConsentMemory(FrameProcessor):
 
     def forget_talk(self) -> None:
         drop_talk(self._context, self._given)
-        if self._replying or self._playing or self.using_tools:
+        if self._replying or self.using_tools:
             self._forgetting = True  # The reply was made from the talk, and is written as it ends.
             self._then(self.broadcast_interruption)
 
@@ -221,7 +222,7 @@ class ConsentMemory(FrameProcessor):
 
     async def _ask(self, request: frames.LLMContextFrame) -> None:
         instruct(request.context, self._aide.prompt())
-        self._replying = True
+        self._reply_due = True
         await self.push_frame(request)
 
     def _then(self, step: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
@@ -244,6 +245,9 @@ class ConsentMemory(FrameProcessor):
         """After a tool call, the assistant's aggregator asks the LLM itself."""
         if isinstance(frame, frames.LLMContextFrame):
             instruct(frame.context, self._aide.prompt())
+            # It also announces each finished reply with such a frame.
+            if frame.context.messages[-1:] != [last_of("assistant", frame.context)]:
+                self._reply_due = True
 
     async def _on_output(self, _: object, frame: frames.Frame) -> None:
         """A frame that has left the output transport, in time with the sound."""
@@ -254,12 +258,14 @@ class ConsentMemory(FrameProcessor):
                 self._end_utterance(self._utterance.sounded)
             case frames.BotStartedSpeakingFrame() | frames.BotStoppedSpeakingFrame():
                 self._playing = isinstance(frame, frames.BotStartedSpeakingFrame)
-            case frames.LLMFullResponseStartFrame() | frames.LLMFullResponseEndFrame():
-                self._replying = isinstance(frame, frames.LLMFullResponseStartFrame)
+            case frames.LLMFullResponseStartFrame():
+                self._reply_due, self._reply_begun = False, True
+            case frames.LLMFullResponseEndFrame():
+                self._reply_begun = False
             case frames.UserTurnResponseCancelFrame():
-                self._replying = False
+                self._reply_due = False
             case frames.InterruptionFrame():
-                self._replying = False
+                self._reply_due = self._reply_begun = False
                 self._end_utterance(played=False)
                 if self._forgetting:
                     self._forgetting = False
@@ -269,6 +275,10 @@ class ConsentMemory(FrameProcessor):
         utterance, self._utterance = self._utterance, None
         if utterance and not utterance.played.done():
             utterance.played.set_result(played)
+
+    @property
+    def _replying(self) -> bool:
+        return self._reply_due or self._reply_begun or self._playing
 
     @property
     def _user_speaking(self) -> bool:
