@@ -33,12 +33,13 @@ test-slow: .venv/installed-dev
 	OBOETE_THREADS=1 $(PYTEST) -m slow -n 2 --ignore $(REAL_TIME) $(ARGS)
 	$(PYTEST) $(REAL_TIME) $(ARGS)
 
+# The adapters' types are checked beside the rest, on a second core.
 check: .venv/installed-dev $(FRAMEWORKS)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy & own=$$!; \
 	$(BIN)/mypy --python-executable $(FRAMEWORKS)/bin/python --cache-dir $(FRAMEWORKS)/mypy \
-		memory/oboete_memory/adapters/*.py memory/examples/*.py
+		memory/oboete_memory/adapters/*.py memory/examples/*.py && wait $$own
 	$(BIN)/lint-imports
 
 wheel: install
