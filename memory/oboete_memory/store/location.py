@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
 
-_SCHEME = re.compile(r"\s*[a-z][a-z0-9+]+:/", re.IGNORECASE)  # Path() drops the second slash.
+# A scheme, even in quotes or after "jdbc:" (Path() drops the second slash), or libpq's keywords.
+_ADDRESS = re.compile(
+    r"\W*(?:[a-z][a-z0-9+]+:)+/|(?:.*\s|\W*)(?:host|dbname|user|password)\s*=", re.IGNORECASE
+)
 # With "@" allowed in one place only, no part of a password can pass for a host or a database.
 _POSTGRESQL = re.compile(
     r"(?P<scheme>postgres(?:ql)?://)"
@@ -45,4 +48,4 @@ def locate(place: str | PathLike[str] | Url) -> Location:
     """Whatever looks like a URL is one, so that a mistyped one never becomes a file's name."""
     if isinstance(place, Url):
         return place
-    return Url(fspath(place).strip()) if _SCHEME.match(fspath(place)) else Path(place)
+    return Url(fspath(place).strip()) if _ADDRESS.match(fspath(place)) else Path(place)

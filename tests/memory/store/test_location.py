@@ -35,6 +35,9 @@ def test_a_url_prints_without_its_password(url, shown):
         "postgresql://dee:zebra",
         "postgresql://127.0.0.1/x?password=finch&zebra",
         "postgresql+asyncpg://dee:zebra@127.0.0.1/x",
+        '"postgresql://dee:zebra@127.0.0.1/x"',
+        "jdbc:postgresql://127.0.0.1/x?password=zebra",
+        "host=127.0.0.1 password=zebra",
         Path("postgresql://dee:zebra@127.0.0.1/x"),
     ],
 )
