@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Self, TypeVar
+from uuid import uuid4
 
 from oboete_memory.consent import erasing, statements, terms
 from oboete_memory.consent.answers import claims
@@ -121,6 +122,7 @@ class Dialogue:
         self._held: frozenset[str] = frozenset()
         self._styles: frozenset[str] = frozenset()  # wished for now, as by "shorter, please"
         self._refused: set[bytes] = set()
+        self._requests: set[str] = set()  # the ids of this conversation's extractions
         self._statement: _Held | None = None  # for "remember that"
         self._discarded: list[ExtractionEvent] = []  # of the latest turn that had any
         self._extractions: set[asyncio.Task[Outcome]] = set()
@@ -364,8 +366,9 @@ class Dialogue:
         """`asked_in` is the turn that asked outright, which overrules an earlier refusal."""
         refused, source = () if asked_in else self._refused, turn.id
         reading = replace(turn.reading, asked=True) if asked_in else turn.reading
+        self._requests.add(request_id := uuid4().hex)
         extraction = self._memory.propose(
-            self._user, source, reading, self.lang, refused, provided=provided
+            self._user, source, reading, self.lang, refused, request_id, provided
         )
         self._extractions.add(extraction)
         extraction.add_done_callback(lambda done: self._on_extracted(source, asked_in, done))
@@ -416,6 +419,9 @@ class Dialogue:
 
     def _learn_from(self, event: CandidateEvent) -> None:
         candidate = find(self._state, event.candidate_id)
+        if event.event == "candidate_proposed" and event.request_id not in self._requests:
+            # The talk went on elsewhere, as on another server, and that one may have been read out.
+            self.unreported(event.candidate_id)
         if candidate and event.event == "candidate_rejected":
             self._refused.add(fingerprint(candidate.key, candidate.value))
         if candidate and event.event == "candidate_accepted" and candidate.key == STYLE.key:

@@ -249,3 +249,11 @@ async def test_the_prompt_follows_the_talk_when_not_all_fits(bot, monkeypatch):
     assert "zithers" not in bot.scribe.prompt()
     await bot.scribe.hear("Is a zither hard to tune?")
     assert "zithers" in bot.scribe.prompt()
+
+
+async def test_a_read_out_is_over_once_the_talk_has_gone_on_elsewhere(bot):
+    await bot.exchange("I love jazz")
+    async with Scribe.open(bot.memory, "ann") as on_another_server:
+        await on_another_server.hear("I love hiking")
+    assert "hiking" in (await bot.exchange(ACCEPT)).say
+    assert await bot.saved() == []
