@@ -1,5 +1,6 @@
 """Whether a policy's phrases can decide anything: nobody must say one without meaning it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from oboete_memory.consent.meaning import Intent, understand
@@ -53,7 +54,7 @@ def _not_to_save(phrase: str, lang: Lang, policy: Policy) -> Iterator[str]:
     if intent in ("yes", "filler"):
         yield "is a bare yes or a filler, which never saves"
     if answers.negation.search(words):
-        yield "holds a negation"
+        yield "holds a negation, or could mean that nothing should change"
     yield from _overlaps(phrase, "reject", policy.reject_phrases(lang), lang)
     if intent in ("order", "quoted_order"):
         yield "is a plain order, which already saves in the turn straight after a read-out"
@@ -85,7 +86,10 @@ def _overlaps(phrase: str, side: str, others: Iterable[str], lang: Lang) -> Iter
 
 def _says_what(words: str, lang: Lang, policy: Policy) -> bool:
     names = (name for key in policy.kinds for name in policy.in_use[key].wordings[lang].names)
-    is_named = any(plain(name).lower() in words for name in names)
+    is_named = any(
+        re.search(rf"(?<![a-z]){re.escape(plain(name).lower())}s?(?![a-z])", words)
+        for name in names
+    )
     return is_named or bool(LANGUAGES[lang].phrasebook.answers.what_is_kept.search(words))
 
 

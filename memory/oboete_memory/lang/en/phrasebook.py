@@ -68,11 +68,12 @@ _ANSWERS = Answers(
     ),
     what_is_kept=re.compile(
         r"\b(?:(?:preference|choice|setting|suggestion|detail|note)s?|memory|profile|account"
-        r"|on file|next time|for later|(?:that|this|it) down)\b"
+        r"|on file|next time|for later|note (?:that|this|it) down)\b"
     ),
     refusing=re.compile(rf"{_COURTESY}(?:don't|do not) (?:{_SAVE}) (?:this|that|it)(?: one)?\W*$"),
     negation=re.compile(
         r"n't\b|\b(?:no|not|never|nothing|none|dont|cannot|without|out of|off|from)\b"
+        r"|\b(?:old|current|previous|existing|same|as it is|aside|away|pending|on hold|yourself)\b"
     ),
 )
 
