@@ -213,7 +213,7 @@ export default {
   eventData: "Events: identifiers, keys, reasons and times, none of your words",
   eventKept: (days) => `${span(days, "day")}.`,
   carePrivacy: "Your browser’s time zone is used to tell the time and a plan’s date, and to choose helpline numbers if you seem to be in danger. Nothing about such a moment is stored.",
-  erased: "Erased means gone from the bytes of the database and its write-ahead log. Captions stay on this page until the next call or a reload.",
+  erased: "Erased means gone from the database at once, and from the bytes of Oboete's own memory file. On a PostgreSQL server, traces stay on disk and in backups until its operator clears them. Captions stay on this page until the next call or a reload.",
 
   // `detailed` shows a trouble's detail; an `advice` that is a function is given it instead.
   // `remedy` labels the notice's button.
