@@ -33,6 +33,9 @@ class Kind:
     wordings: Mapping[str, "OwnWording"] = field(default_factory=dict)  # of one's own, by language
     is_on: bool = True  # If not, what is saved stays, but is neither added to nor told to a model.
 
+    def __repr__(self) -> str:
+        return f"Kind({self.key!r})"
+
     @property
     def is_own(self) -> bool:
         return bool(self.wordings)

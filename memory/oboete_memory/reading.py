@@ -6,8 +6,9 @@ from datetime import datetime
 from functools import cached_property
 
 from oboete_memory.extract.rules.clauses import split_clauses, split_sentences
+from oboete_memory.extract.rules.own_patterns import unframed
 from oboete_memory.extract.rules.wishes import Wish, read_wishes
-from oboete_memory.extract.sensitive import is_a_secret, is_sensitive
+from oboete_memory.extract.sensitive import is_a_secret, is_sensitive, sensitive_category
 from oboete_memory.kinds import STYLE
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.lang.grammar import Clause, Grammar
@@ -54,12 +55,19 @@ class Reading:
         found: list[Span] = []
         for start, end in self.sentences:
             follows_on = self.grammar.lexicon["follows_on"].match(folded(self.text[start:end]))
-            if (follows_on and found and found[-1].end == start) or is_sensitive(
-                self.text[start:end], self.embedder
-            ):
+            goes_on = follows_on and found and found[-1].end == start
+            if goes_on or self._is_sensitive(self.text[start:end]):
                 found.append(Span(start, end))
         # A number may be spread over several.
         return self.sentences if not found and is_a_secret(self.text) else found
+
+    def _is_sensitive(self, sentence: str) -> bool:
+        if not is_sensitive(sentence, self.embedder):
+            return False
+        if self.embedder or sensitive_category(sentence):
+            return True
+        # Letters alone can take fright at the policy's own words, which tell nothing of the user.
+        return is_sensitive(unframed(sentence, self.policy.in_use.values(), self.lang), None)
 
     @property
     def styles_for_now(self) -> frozenset[str]:

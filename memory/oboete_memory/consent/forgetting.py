@@ -104,9 +104,11 @@ def _of_ones_own(
     order: Order, plain: str, language: Language, known: Sequence[Thing], kinds: Sequence[Kind]
 ) -> Target | None:
     """A kind by its name: "my seat". One can also cancel a seat, or an order, in the world."""
-    book = language.phrasebook
-    for kind in kinds:
-        if not (named := re.search(language.wording.of(kind).named, order.object)):
+    book, code = language.phrasebook, language.wording.code
+    by_name = [(kind, kind.wordings[code].named, True) for kind in kinds]
+    by_part = [(kind, kind.wordings[code].partly_named, False) for kind in kinds]
+    for kind, pattern, is_whole in by_name + by_part:
+        if not (named := re.search(pattern, order.object)):
             continue
         of_kind = tuple(thing for thing in known if thing.key == kind.key)
         found = naming(order.object.replace(named[0], book.requests.space), of_kind, language)
@@ -118,7 +120,10 @@ def _of_ones_own(
             things = of_kind
         if _has_nouns(found.rest) or book.forgetting.elsewhere.search(order.object):
             continue
-        return _of_their_life(order, plain, language, things, is_kept=named["kept"] is not None)
+        target = _of_their_life(order, plain, language, things, is_kept=named["kept"] is not None)
+        if is_whole or not target:
+            return target
+        return replace(target, certain=False) if things else None  # "My order" may be today's.
     return None
 
 

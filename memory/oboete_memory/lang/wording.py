@@ -79,6 +79,8 @@ class OwnWording(KindWording):
 
     label: str  # on the page
     names: tuple[str, ...]
+    short_name: str  # "order", of `usual_order`. It may mean another thing, so it only ever asks.
+    partly_named: str  # as `named`, by the short name
     cues: dict[str, tuple[str, ...]]  # the words for each choice
     phrasings: tuple[str, ...]
 
@@ -91,6 +93,8 @@ class Templates:
     scope: str
     says: list[str]  # of the one value that is kept, and of one among many
     phrasings: list[str]  # In these, {head} is the name's last word.
+    first_person: dict[str, str]  # turns what is said to the user into what they would say
+    too_general: str  # Such a phrasing would take any free text: "I like {}".
 
 
 @dataclass(frozen=True)

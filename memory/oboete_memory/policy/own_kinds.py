@@ -8,9 +8,9 @@ from functools import lru_cache
 from oboete_memory.kinds import Kind, quoting
 from oboete_memory.lang import LANGUAGES
 from oboete_memory.lang.wording import OwnWording, Templates
-from oboete_memory.text import capitalised, folded
+from oboete_memory.text import capitalised, folded, letters
 
-# Whoever has a `seat_preference` says "my seat".
+# Whoever has a `seat_preference` may say "my seat".
 _PADDING = re.compile("^(?:preferred|favou?rite|usual)_(?=[a-z])|_(?:preference|choice)s?$")
 
 
@@ -61,7 +61,7 @@ def stray(key: str) -> Kind:
 def _wording(key: str, own: OwnKind, words: Words, templates: Templates) -> OwnWording:
     name = words.name or _spaced(key)
     short = name if words.name else _spaced(_PADDING.sub("", key))
-    names = tuple(dict.fromkeys((name, short, *words.other_names)))
+    names = tuple(dict.fromkeys((name, *words.other_names)))
     says = words.says or templates.says[own.many].replace("{name}", name)
     spoken = {value: words.values.get(value, _spaced(value)) for value in own.values or ()}
     cues = {value: (said, *words.cues.get(value, ())) for value, said in spoken.items()}
@@ -80,9 +80,22 @@ def _wording(key: str, own: OwnKind, words: Words, templates: Templates) -> OwnW
         },
         label=capitalised(name),
         names=names,
+        short_name=short,
+        partly_named=templates.named.replace("{name}", _any_of([short])),
         cues=cues,
-        phrasings=tuple(dict.fromkeys((*words.phrasings, *usual))),
+        phrasings=tuple(dict.fromkeys((*words.phrasings, *_echoed(own, words, templates), *usual))),
     )
+
+
+def _echoed(own: OwnKind, words: Words, templates: Templates) -> list[str]:
+    """Who is told "you take oat milk" says "I take oat milk"."""
+    said = re.sub(
+        r"[\w']+",
+        lambda word: templates.first_person.get(word[0], word[0]),
+        folded(words.says or ""),
+    )
+    is_general = not own.values and re.fullmatch(templates.too_general, said)
+    return [said] if said.count("{}") == 1 and letters(said) and not is_general else []
 
 
 def _any_of(spellings: Sequence[str]) -> str:

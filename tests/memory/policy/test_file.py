@@ -1,5 +1,6 @@
 """Reading a policy file, and what a bad one is told."""
 
+import ast
 import re
 from dataclasses import fields
 
@@ -32,7 +33,7 @@ def test_an_empty_file_is_the_default_and_one_from_windows_is_read(load):
 
 async def test_the_guides_examples_work(load, db):
     least, full = map(load, re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL))
-    [code] = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+    code, _ = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
     exec(code, names := {})
     assert names["policy"] == least
     async with bot_with(least, db) as bot:
@@ -40,6 +41,14 @@ async def test_the_guides_examples_work(load, db):
     async with bot_with(full, db) as bot:
         await bot.say("I always order a flat white", "Add this to my profile")
         assert await bot.saved() == ["a flat white", "window"]
+
+
+async def test_the_guides_probe_works(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "policy.toml").write_text(re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[0])
+    _, probe = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+    await eval(compile(probe, "probe", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), {})
+    assert capsys.readouterr().out.startswith("You prefer the window seat.")
 
 
 def test_the_guide_has_every_key():

@@ -111,11 +111,14 @@ async def test_an_order_about_the_thing_itself_erases_nothing(db, lang, orders):
 
 @pytest.mark.parametrize("request_", ["Forget my seat", "Delete my seat preference"])
 @pytest.mark.parametrize("key", ["seat", "seat_preference", "preferred_seat"])
-async def test_a_key_a_description_and_values_are_enough(db, key, request_):
+async def test_a_key_is_name_enough_but_a_part_of_it_only_asks(db, key, request_):
     async with bot_with(Policy({key: OwnKind("where they sit", ["window", "aisle"])}), db) as bot:
         await bot.say("On long flights I prefer the window seat", ACCEPT)
         assert await bot.saved() == ["window"]
         await bot.say(request_)
+        if key.replace("_", " ") not in request_:
+            assert await bot.saved() == ["window"]
+            await bot.say("Yes")
         assert await bot.saved() == []
 
 

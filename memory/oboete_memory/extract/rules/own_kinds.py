@@ -15,9 +15,11 @@ from oboete_memory.extract.rules.clauses import joined, sentence_around
 from oboete_memory.extract.rules.own_patterns import Patterns, patterns_of
 from oboete_memory.extract.rules.wishes import Wish
 from oboete_memory.kinds import MAX_EVIDENCE, TOPIC, Kind
+from oboete_memory.lang import LANGUAGES
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.lexicon import Span
 from oboete_memory.reading import Reading
+from oboete_memory.text import folded
 
 _STRANGERS_BESIDE_A_NAME = 3  # "On long flights I prefer the aisle seat"
 
@@ -34,8 +36,30 @@ def own_wishes(turn: Reading, clause: Clause, previous: Clause | None) -> list[W
     """Words that two kinds could claim are neither's."""
     kinds = (kind for kind in turn.policy.in_use.values() if kind.is_own)
     found = [wish for kind in kinds for wish in _of_kind(kind, turn, clause, previous)]
-    claims = Counter(wish.at for wish in found)
-    return [wish for wish in found if claims[wish.at] == 1]
+    chosen = [wish for wish in found if wish.kind.choices]
+    free = [
+        wish
+        for wish in found
+        if not wish.kind.choices and not any(_only_names(wish, each, turn) for each in chosen)
+    ]
+    return [*_uncontested(free), *_uncontested(chosen)]
+
+
+def _uncontested(wishes: list[Wish]) -> list[Wish]:
+    claims = Counter(wish.at for wish in wishes)
+    return [wish for wish in wishes if claims[wish.at] == 1]
+
+
+def _only_names(free: Wish, choice: Wish, turn: Reading) -> bool:
+    """Whether free text says no more than a closed value does: "oat milk", but no "oat latte"."""
+    patterns, names = patterns_of(choice.kind, turn.lang), LANGUAGES[turn.lang].phrasebook.names
+    rest, cues = dict(patterns.cues)[choice.value].subn(" ", folded(free.value))
+    # "Black coffee" is about milk, unless it is said to be one's usual order.
+    is_named = patterns_of(free.kind, turn.lang).name.search(folded(free.evidence))
+    words = names.words(
+        names.plain((patterns.name if is_named else patterns.context).sub(" ", rest))
+    )
+    return cues > 0 and not any(word.role == "noun" for word in words)
 
 
 def own_wishes_in(turn: Reading) -> list[Wish]:
@@ -60,7 +84,7 @@ def own_correction(turn: Reading, clause: Clause, old: Wish) -> list[Wish]:
 
 def _of_kind(kind: Kind, turn: Reading, clause: Clause, previous: Clause | None) -> list[Wish]:
     patterns, lexicon = patterns_of(kind, turn.lang), turn.grammar.lexicon
-    if phrased := _phrased(patterns, turn, clause, previous):
+    if phrased := _phrased(kind, turn, clause, previous):
         said, lasting = phrased.clause, _lasts(clause, "prefers", turn)
         if kind.choices:
             found = _choices(patterns, phrased.rest, turn, _STRANGERS_BESIDE_A_NAME)
@@ -92,7 +116,10 @@ def _stance(patterns: Patterns, clause: Clause, turn: Reading) -> Stance | None:
     if not any(cue.search(clause.text) for _, cue in patterns.cues):
         return None
     stance = stance_of(clause, grammar)
-    if stance != "dislikes" and (habit := grammar.lexicon.find("chooses", clause.text)):
+    habit = grammar.lexicon.find("chooses", clause.text)
+    if not habit and grammar.lexicon["as_a_habit"].match(clause.after):
+        habit = [Span(len(clause.text), len(clause.text))]
+    if stance != "dislikes" and habit:
         return "prefers" if grammar.is_sincere(clause, habit[0]) else None
     return None if stance == "dislikes" else stance
 
@@ -139,20 +166,20 @@ def _free_text(kind: Kind, phrased: _Phrased, turn: Reading) -> list[tuple[str, 
     return [(clause.written[slice(*at)], at) for at in spans if at.start < at.end]
 
 
-def _phrased(
-    patterns: Patterns, turn: Reading, clause: Clause, previous: Clause | None
-) -> _Phrased | None:
+def _phrased(kind: Kind, turn: Reading, clause: Clause, previous: Clause | None) -> _Phrased | None:
     """A phrasing may begin in the clause before: "when I fly, I like {}"."""
     lexicon, holders = turn.grammar.lexicon, [clause]
     if previous and clause.end - previous.start <= MAX_EVIDENCE:
         holders.append(joined([previous, clause], turn.text))
-    for before, after in patterns.phrasings:
+    # One free text runs on over commas: "a latte, extra hot".
+    end = lexicon["after_a_value" if kind.only_one and not kind.choices else "after_a_list"]
+    for before, after in patterns_of(kind, turn.lang).phrasings:
         for holder in holders:
             text, first = holder.text, clause.start - holder.start
             opening = (before or lexicon["before_a_value"]).search(text, 0 if before else first)
             if not opening or opening.end() < first:
                 continue
-            closing = (after or lexicon["after_a_value"]).search(text, opening.end() + 1)
+            closing = (after or end).search(text, opening.end() + 1)
             if not closing or not (value := _trimmed(text, opening.end(), closing.start())):
                 continue
             predicate = Span((opening if before else closing).start(), closing.end())

@@ -1,6 +1,7 @@
 """The words that a policy gives for a kind, as patterns for a clause's text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,8 +37,21 @@ def patterns_of(kind: Kind, lang: Lang) -> Patterns:
     # The wordiest first: "my {name} is always {}" before "my {name} is {}".
     sides = (each.split("{}") for each in sorted(wording.phrasings, key=len, reverse=True))
     return Patterns(
-        name=any_of(*wording.names),
-        context=any_of(*wording.names, *nouns),
+        name=any_of(*wording.names, wording.short_name),
+        context=any_of(*wording.names, wording.short_name, *nouns),
         cues=[(value, any_of(*cues)) for value, cues in wording.cues.items()],
         phrasings=[(side(before), side(after)) for before, after in sides],
     )
+
+
+def unframed(sentence: str, kinds: Iterable[Kind], lang: Lang) -> str:
+    """Without the opening of a phrasing that names its kind: "my usual order is".
+
+    One that names none stays, since it may be what tells: "I take {}".
+    """
+    text = folded(sentence)
+    for patterns in (patterns_of(kind, lang) for kind in kinds if kind.is_own):
+        for before, _ in patterns.phrasings:
+            if before and (opening := before.search(text)) and patterns.name.search(opening[0]):
+                return text[: opening.start()] + text[opening.end() :].lstrip()
+    return sentence

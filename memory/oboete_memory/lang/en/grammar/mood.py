@@ -1,6 +1,6 @@
 """Whether English words are meant: not quoted, supposed, denied, asked, outgrown or ironic."""
 
-from oboete_memory.kinds import AVOIDED, BUILT_IN, PLAN, TOPIC
+from oboete_memory.kinds import AVOIDED, BUILT_IN, NAME, PLAN, TOPIC
 from oboete_memory.lang.en.grammar.words import LEXICON
 from oboete_memory.lang.grammar import Clause
 from oboete_memory.lang.lexicon import Span
@@ -25,6 +25,8 @@ def is_meant(clause: Clause, key: str, at: Span) -> bool:
             LEXICON["no_plan"].search(clause.text) if is_plan else LEXICON["no_fact"].match(value)
         )
         return bool(LEXICON["speaker"].search(value)) and _is_stated(clause, at) and not is_void
+    if key == NAME.key and LEXICON["of_a_thing"].match(clause.text):
+        return False
     if key not in (TOPIC.key, AVOIDED.key):
         return _is_stated(clause, at)
     if LEXICON["someone_elses"].search(clause.text[: at.start]):

@@ -36,11 +36,13 @@ def tagged(clause: Clause) -> list[Word]:
 
 
 def loosely(text: str) -> str:
-    """Also as a plural, contracted, or with an adverb after "I" or "is"."""
-    adverb = r"(?:\W+(?:always|usually|normally|generally|really|definitely|just|still))?"
+    """Also as a plural, contracted, or with an adverb after "I" or "is". Habits are alike."""
+    habits = ("always", "usually", "normally", "generally", "typically")
+    adverb = rf"(?:\W+(?:{'|'.join(habits)}|really|definitely|just|still|only))?"
     forms = {
         "i": f"i{adverb}",
         "is": f"(?:is|are|(?<=')s){adverb}",
+        **dict.fromkeys(habits, f"(?:{'|'.join(habits)})"),
         **dict.fromkeys(("favorite", "favourite"), "favou?rite"),
     }
     words = (forms.get(word) or f"{word}(?:e?s)?" for word in re.findall(r"[^\W_]+", text))

@@ -11,6 +11,7 @@ from oboete_memory.lang.lexicon import Lexicon, Span
 LEXICON = Lexicon(Path(__file__).parent / "lexicon")
 
 _VOCABULARY = (*KEY_OF, "talk", "dislikes", "lasting", "for_now", "stance_word")
+_HABITS = "(?:いつも|毎回|普段|たいてい)"  # Each stands for the others.
 
 
 def split_words(text: str) -> list[Token]:
@@ -65,7 +66,8 @@ def loosely(text: str) -> str:
             if words[-1].normalised == "為る"
             else f"{stem}(?:(?!ま[すしせ]|ない|[てた])[ぁ-ん])?"
         )
-    return r"[、\s]*".join(parts) or re.escape(text)
+    pattern = r"[、\s]*".join(parts) or re.escape(text)
+    return re.sub(f"^{_HABITS}", _HABITS, pattern)
 
 
 def _is_an_ending(word: Token) -> bool:
