@@ -20,6 +20,7 @@ from agent.settings import Settings
 from audio.worker import Worker
 from oboete_memory.lang import LANGUAGES, Lang
 from oboete_memory.service import Memory
+from oboete_memory.store.location import Url
 from web.protocol.call import Backend, Readiness, Status
 
 log = logging.getLogger("oboete")
@@ -75,6 +76,7 @@ class TextService:
             chat=Backend(**self.backends.describe_chat(lang)._asdict()),
             extractor=Backend(**self.backends.describe_extractor(lang)._asdict()),
             chat_model=Readiness(**asdict(model.arrival)) if model else Readiness(state="ready"),
+            store="postgresql" if isinstance(self._settings.db, Url) else "file",
         )
 
     async def prepare(self, lang: Lang) -> None:

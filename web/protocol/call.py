@@ -106,6 +106,7 @@ class Status(BaseModel):
     chat_model: Readiness = Readiness(state="ready")
     chat: Backend
     extractor: Backend
+    store: Literal["file", "postgresql"] = "file"
 
 
 class CallService(Protocol):

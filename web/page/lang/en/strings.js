@@ -187,7 +187,10 @@ export default {
   // Privacy
   privacy: "Privacy",
   whatIsKept: "What is kept",
-  wordsStay: "Your words stay on the machine that runs Oboete.",
+  wordsStay: {
+    file: "Your words stay on the machine that runs Oboete.",
+    postgresql: "Your words stay on the machine that runs Oboete. What is proposed or saved goes to its database server.",
+  },
   wordsGoTo: (hosts) => `Your words go, as text, to ${list(hosts)}.`,
   whereWordsGo: "Where your words go",
   yourVoice: "Your voice",

@@ -186,7 +186,10 @@ export default {
   // Privacy
   privacy: "プライバシー",
   whatIsKept: "残るもの",
-  wordsStay: "言葉は Oboete が動く端末の外に出ません。",
+  wordsStay: {
+    file: "言葉は Oboete が動く端末の外に出ません。",
+    postgresql: "候補と保存したものは、Oboete のデータベースサーバーに送られます。そのほかの言葉は、Oboete が動く端末の外に出ません。",
+  },
   wordsGoTo: (hosts) => `話した言葉は、文字で ${list(hosts)} に送られます。`,
   whereWordsGo: "言葉の行き先",
   yourVoice: "あなたの声",

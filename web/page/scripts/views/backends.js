@@ -14,7 +14,7 @@ watch([status, language], () => {
   $("#routes").hidden = $(".colophon").hidden = !status.value;
   if (!status.value) return;
   const text = strings();
-  const { chat, extractor } = status.value;
+  const { chat, extractor, store } = status.value;
   const hosts = [...new Set([chat.host, extractor.host].filter(Boolean))];
   const embedded = chat.kind === "embedded";
   const listening = embedded && chat.model === "listener";
@@ -25,7 +25,7 @@ watch([status, language], () => {
     "#chat-model": text.chattingWith(model),
     "#models-link": embedded ? text.getBetter : text.changeModel,
     "#model-in-use": embedded ? embeddedInUse : text.remoteInUse(chat),
-    "#destination": hosts.length ? text.wordsGoTo(hosts) : text.wordsStay,
+    "#destination": hosts.length ? text.wordsGoTo(hosts) : text.wordsStay[store],
     "#chat-route": chat.host ? text.chatRoute(chat) : text.localRoute({ model }),
     "#extractor-route": extractor.host ? text.extractorRoute(extractor) : text.localRoute(extractor),
   });
