@@ -39,7 +39,7 @@ check: .venv/installed-dev $(FRAMEWORKS)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy & own=$$!; \
 	$(BIN)/mypy --python-executable $(FRAMEWORKS)/bin/python --cache-dir $(FRAMEWORKS)/mypy \
-		memory/oboete_memory/adapters/*.py memory/examples/*.py && wait $$own
+		--follow-imports silent memory/oboete_memory/adapters/*.py memory/examples/*.py && wait $$own
 	$(BIN)/lint-imports
 
 wheel: install
