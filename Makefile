@@ -3,21 +3,22 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 # Without bytecode, each process that a test starts would compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal
-# Its models must keep up with speech, so it has the machine to itself.
+# Its models must keep up with speech. Only what can wait runs beside it, at the lowest priority.
 REAL_TIME := tests/browser/test_whole_job.py
+SCORING := tests/memory/extract
 # Pipecat and LiveKit Agents have an environment of their own.
 FRAMEWORKS := .venv-frameworks
 IN_MEMORY := $(if $(wildcard /dev/shm),TMPDIR=/dev/shm)
 
 .NOTPARALLEL:
-.PHONY: run install test test-fast test-slow test-adapters check wheel
+.PHONY: run install test test-fast test-slow test-scoring test-adapters check wheel
 
 run: install
 	$(BIN)/oboete serve $(ARGS)
 
 install: .venv/installed
 
-test: test-fast test-adapters test-slow
+test: test-fast test-slow
 
 # These tests wait more than they work. Their files stay in memory, where Linux offers that.
 test-fast: .venv/installed-dev
@@ -27,11 +28,15 @@ test-adapters: $(FRAMEWORKS)/installed
 	$(IN_MEMORY) PYTHONDONTWRITEBYTECODE= $(FRAMEWORKS)/bin/pytest --confcutdir tests/adapters \
 		--dist worksteal -n 3 tests/adapters $(ARGS)
 
-test-slow: .venv/installed-dev
+test-slow: $(FRAMEWORKS)/installed
 	$(BIN)/oboete models fetch --lang en --chat-model SmolLM2-135M-Instruct
 	$(BIN)/oboete models fetch --lang ja --chat listener
-	OBOETE_THREADS=1 $(PYTEST) -m slow -n 2 --ignore $(REAL_TIME) $(ARGS)
-	$(PYTEST) $(REAL_TIME) $(ARGS)
+	OBOETE_THREADS=1 $(PYTEST) -m slow -n 2 --ignore $(REAL_TIME) --ignore $(SCORING) $(ARGS)
+	nice -n 19 $(MAKE) test-scoring test-adapters & patient=$$!; \
+	$(PYTEST) $(REAL_TIME) $(ARGS); status=$$?; wait $$patient && exit $$status
+
+test-scoring: .venv/installed-dev
+	OBOETE_THREADS=1 $(PYTEST) -m slow $(SCORING) $(ARGS)
 
 # The adapters' types are checked beside the rest, on a second core.
 check: .venv/installed-dev $(FRAMEWORKS)/installed
