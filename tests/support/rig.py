@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 from agent.chat.backends import open_backends
 from agent.ends.calls import CallService
@@ -61,9 +61,14 @@ def spoken(text: str, lang: Lang) -> Pcm:
     return loader().speak_as_caller([text], lang)[text]
 
 
-def recordings(folder: Path) -> list[tuple[dict[str, Any], Pcm]]:
-    rows = map(json.loads, (folder / "manifest.jsonl").read_bytes().splitlines())
-    return [(row, read_audio(folder / row["file"])) for row in rows]
+Half = Literal["tuning", "held-out", "both"]
+_HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2), "both": slice(None)}
+
+
+def recordings(folder: Path, half: Half = "both") -> list[tuple[dict[str, Any], Pcm]]:
+    """Thresholds are set on every other recording, and figures come from the rest."""
+    lines = (folder / "manifest.jsonl").read_bytes().splitlines()[_HALVES[half]]
+    return [(row, read_audio(folder / row["file"])) for row in map(json.loads, lines)]
 
 
 class Line(HeadlessLine):
