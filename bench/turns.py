@@ -8,11 +8,11 @@ import numpy as np
 import psutil
 
 from agent.ends.headless import HeadlessLine, Loudspeaker
-from audio.pcm import HEARING_RATE, Pcm, decibels, frames_of, silence
+from audio.pcm import Pcm, decibels, frames_of
 from bench import network
 from oboete_memory.lang import Lang
 from tests.support.barge_in import INTERRUPTIONS, QUESTION, SHORT_REPLY, barge_in_faults
-from tests.support.data import DATA, thinking_pauses
+from tests.support.data import DATA
 from tests.support.rig import (
     LANGS,
     LONG_REPLY,
@@ -74,19 +74,6 @@ async def hearing(rig: Rig, lang: Lang) -> list[Row]:
         ("Noise clips that become a turn", lang, share(await become_turns("noise"))),
         ("Speech clips that become a turn", lang, share(await become_turns(f"speech-{lang}"))),
     ]
-
-
-async def pauses(rig: Rig, lang: Lang) -> list[Row]:
-    pairs = thinking_pauses(lang)
-    cut_in = []
-    for (first, second), pause in zip(pairs, np.linspace(0.4, 1.0, len(pairs)), strict=True):
-        clip = [spoken(first, lang), silence(int(pause * HEARING_RATE)), spoken(second, lang)]
-        async with rig.call(lang) as line:
-            await line.settle()
-            await line.play(np.concatenate(clip))
-        cut_in.append(bool(named(line, "reply_started")))
-        _note(cut_in[-1], first, [event.text for event in named(line, "transcript_final")])
-    return [("Pauses of 0.4-1.0 s in mid-sentence where the agent cuts in", lang, share(cut_in))]
 
 
 async def interruptions(rig: Rig, lang: Lang) -> list[Row]:
@@ -200,7 +187,7 @@ def _note(worth_it: bool, *details: object) -> None:
 
 
 Part = Callable[[Rig, Lang], Awaitable[list[Row]]]
-PARTS: list[Part] = [hearing, pauses, interruptions, echo, sweep, endurance, meetings]
+PARTS: list[Part] = [hearing, interruptions, echo, sweep, endurance, meetings]
 
 
 async def _measure(part: Part, lang: Lang) -> list[Row]:

@@ -22,8 +22,8 @@ COMMIT_AFTER = 1.1
 
 # Seconds of silence before the words count as final, and before the answer may be heard.
 PATIENCE: dict[Ending, tuple[float, float]] = {
-    "finished": (0.2, 0.6),
-    "unclear": (0.2, COMMIT_AFTER),  # it reads as finished, but its last word may be misheard
+    "finished": (0.0, 0.45),
+    "unclear": (0.0, COMMIT_AFTER),  # it reads as finished, but its last word may be misheard
     "backchannel": (0.4, 0.7),
     "unfinished": (0.7, COMMIT_AFTER),
     "for_memory": (DECISION_DELAY, DECISION_DELAY),

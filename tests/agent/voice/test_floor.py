@@ -47,9 +47,9 @@ def speaking(resumable=True):
 
 def test_a_finished_sentence_is_answered_quickly_and_committed_at_the_first_sound():
     stage = Stage()
-    assert stage.hear("finished") + stage.wait(0.24) == ["answer"]
-    assert stage.wait(0.4) == []
-    assert stage.send(Ready(True)) == ["commit", "play"]
+    assert stage.hear("finished") == ["answer"]
+    assert stage.send(Ready(True)) + stage.wait(0.44) == []
+    assert stage.wait(0.02) == ["commit", "play"]
 
 
 def test_typed_text_is_taken_while_speech_is_heard_and_its_reply_waits():
@@ -98,7 +98,7 @@ def test_words_for_memory_are_acted_on_only_once_they_cannot_be_taken_back():
 
 def test_sound_pauses_and_only_words_cancel():
     assert speaking().hear("nothing") == ["pause", "dismiss", "play"]
-    assert speaking().hear("finished") == ["pause", "stop"]
+    assert speaking().hear("finished") == ["pause", "stop", "answer"]
     stage = speaking()
     assert stage.hear("backchannel") + stage.wait(0.6) == ["pause", "dismiss", "play"]
 
