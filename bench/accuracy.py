@@ -1,28 +1,41 @@
 """Errors, against stock faster-whisper with the same model: `python -m bench.accuracy`."""
 
+import argparse
 import asyncio
 import sys
 import time
+from typing import get_args
 
+import numpy as np
 from faster_whisper import WhisperModel
 
 from agent.settings import Settings
 from audio.lang import LANGUAGES
+from audio.pcm import HEARING_RATE, SPEAKING_FRAME, SPEAKING_RATE, Pcm, frames_of, resample
 from audio.stt.dictation import dictate
 from oboete_memory.lang import Lang
 from tests.support.data import DATA
 from tests.support.errors import error_rate, units
-from tests.support.rig import LANGS, Row, loader, print_rows, recordings
+from tests.support.rig import LANGS, Half, Row, loader, print_rows, recordings
+from web.rtc.opus import Decoder, Encoder
+
+_BROWSERS_BIT_RATE = 32_000
 
 
-def _figures(lang: Lang) -> list[Row]:
-    clips = recordings(DATA / f"speech-{lang}")
+def _over_opus(pcm: Pcm) -> Pcm:
+    encoder, decoder = Encoder(_BROWSERS_BIT_RATE, "voip"), Decoder()
+    frames = frames_of(resample(pcm, HEARING_RATE, SPEAKING_RATE), SPEAKING_FRAME)
+    packets = (bytes(encoder.encode(frame)) for frame in frames)
+    heard = [decoder.decode(packet, i * SPEAKING_FRAME) for i, packet in enumerate(packets)]
+    return np.concatenate(heard).ravel()
+
+
+def _figures(lang: Lang, half: Half) -> list[Row]:
+    clips = recordings(DATA / f"speech-{lang}", half)
     said = [row["text"] for row, _ in clips]
-    folder = loader().library.path(f"whisper-{LANGUAGES[lang].whisper}")
-    stock_model, models = (
-        WhisperModel(str(folder), compute_type="int8", cpu_threads=Settings().threads or 0),
-        loader().recognisers(lang),
-    )
+    settings, models = Settings(), loader().recognisers(lang)
+    folder = loader().library.path(f"whisper-{settings.stt_model or LANGUAGES[lang].whisper}")
+    stock_model = WhisperModel(str(folder), compute_type="int8", cpu_threads=settings.threads or 0)
 
     start = time.perf_counter()
     ours = [asyncio.run(dictate(models, lang, pcm)) for _, pcm in clips]
@@ -32,17 +45,27 @@ def _figures(lang: Lang) -> list[Row]:
         for _, pcm in clips
     ]
     ratio = (middle - start) / (time.perf_counter() - middle)
+    coded = [asyncio.run(dictate(models, lang, _over_opus(pcm))) for _, pcm in clips]
 
-    rates = [error_rate(zip(said, heard, strict=True), lang) for heard in (ours, stock)]
-    lengths = [(len(units(a, lang)), len(units(b, lang))) for a, b in zip(said, ours, strict=True)]
-    repeated = sum(heard >= 1.6 * due + 1 for due, heard in lengths)
+    for texts in zip(said, ours, stock, coded, strict=True):
+        if len({tuple(units(text, lang)) for text in texts[1:]}) > 1:
+            print("   ", *texts, sep=" | ", file=sys.stderr)
+    rates = [error_rate(zip(said, heard, strict=True), lang) for heard in (ours, stock, coded)]
+    due = sum(len(units(text, lang)) for text in said)
     return [
-        (f"Errors on {len(clips)} clips: Oboete, stock", lang, "{:.1f}%, {:.1f}%".format(*rates)),
-        ("Transcripts long enough to hold a repeated sentence", lang, str(repeated)),
+        (
+            f"Errors in {due} units of {len(clips)} clips: Oboete, stock, Oboete over Opus",
+            lang,
+            "{:.1f}%, {:.1f}%, {:.1f}%".format(*rates),
+        ),
         ("Time taken, against stock", lang, f"{ratio:.2f}x"),
     ]
 
 
 if __name__ == "__main__":
-    for lang in [lang for lang in LANGS if lang in sys.argv] or LANGS:
-        print_rows(_figures(lang))
+    parser = argparse.ArgumentParser(prog="python -m bench.accuracy", description=__doc__)
+    parser.add_argument("--lang", choices=LANGS)
+    parser.add_argument("--half", choices=get_args(Half), default="held-out")
+    options = parser.parse_args()
+    for lang in [options.lang] if options.lang else LANGS:
+        print_rows(_figures(lang, options.half))

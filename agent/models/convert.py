@@ -1,4 +1,4 @@
-"""Turn publishers' weights into int8 CTranslate2 models and 4-bit GGUF, with NumPy alone."""
+"""Turn publishers' weights into what Oboete runs: int8 models and 4-bit GGUF, with no torch."""
 
 import json
 import shutil
@@ -10,7 +10,8 @@ from ctranslate2 import specs
 
 from agent.models.gguf_file import is_gguf
 from agent.models.llama_gguf import write_gguf
-from agent.models.whisper_graphs import write_decoder
+from agent.models.piper_graphs import split_voice
+from agent.models.whisper_graphs import write_graphs
 from oboete_memory.models.convert import write_bert, write_int8
 from oboete_memory.models.lock import PinnedModel
 from oboete_memory.models.weights import Weights, projections
@@ -23,6 +24,8 @@ def convert(pin: PinnedModel, source: Path, target: Path, go_on: Callable[[], No
             if pin.kind == "gguf" and not is_gguf(source / file.name):
                 raise ValueError(f"{file.name} is not a GGUF file")
             shutil.move(source / file.name, target)
+        if pin.kind == "piper":
+            split_voice(target / pin.files[0].name, target)
     elif pin.kind == "llama-safetensors":
         write_gguf(source, target / "model.gguf", go_on)
     elif pin.kind == "bert":
@@ -35,7 +38,7 @@ def _write_whisper(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
     weights = Weights(source / "model.safetensors")
-    write_decoder(config, weights, target)
+    write_graphs(config, weights, target)
     write_int8(_whisper(config, generation, weights), config["vocab_size"], source, target)
     shutil.copy(source / "tokenizer.json", target)
 

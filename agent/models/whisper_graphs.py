@@ -1,17 +1,22 @@
-"""Whisper's decoder as two ONNX graphs, which `audio.stt.decoding` runs.
+"""Whisper as two ONNX graphs, which `audio.stt.tight_window` runs.
 
-cross.onnx   the encoder's states → each layer's keys and values of them
-step.onnx    some tokens, and the keys and values so far → logits, and the grown keys and values
+encoder.onnx  a spectrogram, and the tails → the keys and values of every layer that attends to it
+step.onnx     some tokens, and the keys and values so far → logits, and the grown keys and values
 """
 
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
+from faster_whisper.feature_extractor import FeatureExtractor
 from onnx import helper, numpy_helper
 
+from audio.onnx import open_session
+from audio.stt.network import FULL_WINDOW, padded
+from audio.stt.tight_window import TAIL_POSITIONS
 from oboete_memory.models.weights import Weights, projections
 
 # Seven bits: with eight, the sums of processors that lack VNNI can saturate.
@@ -19,19 +24,48 @@ _LARGEST_WEIGHT = 63
 _MICROSOFT = "com.microsoft"  # the domain of onnxruntime's own operators
 
 
-def write_decoder(config: dict[str, Any], weights: Weights, folder: Path) -> None:
-    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
-    _cross(_Graph(weights, heads), layers).save(folder / "cross.onnx")
-    _step(_Graph(weights, heads), layers).save(folder / "step.onnx")
+def write_graphs(config: dict[str, Any], weights: Weights, folder: Path) -> None:
+    heads = config["decoder_attention_heads"]
+    _encoder(_Graph(weights, heads), config, weights).save(folder / "encoder.onnx")
+    _step(_Graph(weights, heads), config["decoder_layers"]).save(folder / "step.onnx")
+    np.save(folder / "tails.npy", _tails(folder / "encoder.onnx", config["num_mel_bins"], heads))
     np.save(folder / "tokens.npy", weights["decoder.embed_tokens.weight"].astype(np.float16))
     np.save(folder / "positions.npy", weights["decoder.embed_positions.weight"])
 
 
-def _cross(graph: "_Graph", layers: int) -> "_Graph":
-    states = graph.input("states")
-    for layer in range(layers):
+def _tails(encoder: Path, mels: int, heads: int) -> np.ndarray:
+    # A click sets the level that the spectrogram's floor is measured from, as speech would.
+    click = np.random.default_rng(0).normal(0, 0.05, 1600).astype(np.float32)
+    session = open_session(encoder, threads=0)
+    inputs = {each.name: np.zeros((heads, 0, 64), np.float32) for each in session.get_inputs()}
+    inputs["spectrogram"] = padded(FeatureExtractor(feature_size=mels)(click), FULL_WINDOW)
+    inputs["weighting"] = np.zeros(FULL_WINDOW // 2, np.float32)
+    return np.stack([each[:, TAIL_POSITIONS] for each in session.run(None, inputs)])
+
+
+def _encoder(graph: "_Graph", config: dict[str, Any], weights: Weights) -> "_Graph":
+    x = graph.input("spectrogram", [1, config["num_mel_bins"], None])
+    weighting, tails = graph.input("weighting"), (f"tail{number}" for number in count())
+    for stride in (1, 2):
+        kernel, bias = (weights[f"encoder.conv{stride}.{part}"] for part in ("weight", "bias"))
+        x = graph.op("Gelu", graph.op("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
+    x = graph.op("Transpose", graph.op("Squeeze", x, np.array([0])), perm=[1, 0])
+    positions, length = weights["encoder.embed_positions.weight"], graph.op("Shape", x, end=1)
+    x = graph.op("Add", x, graph.op("Slice", positions, np.array([0]), length))
+
+    def with_tail(of_speech: str) -> str:
+        return graph.output(graph.op("Concat", of_speech, graph.input(next(tails)), axis=1))
+
+    for layer in range(config["encoder_layers"]):
+        at = f"encoder.layers.{layer}"
+        query, keys, values = graph.query_keys_values(x, at)
+        attended = graph.attend(query, with_tail(keys), with_tail(values), weighting)
+        x = graph.op("Add", x, graph.linear(attended, f"{at}.self_attn.out_proj"))
+        x = graph.feed_forward(x, at)
+    states = graph.norm(x, "encoder.layer_norm")
+    for layer in range(config["decoder_layers"]):
         for name in projections(f"decoder.layers.{layer}.encoder_attn", "kv"):
-            graph.output(graph.split_heads(graph.linear(states, name)))
+            with_tail(graph.split_heads(graph.linear(states, name)))
     return graph
 
 
@@ -39,10 +73,7 @@ def _step(graph: "_Graph", layers: int) -> "_Graph":
     x, causal, weighting = map(graph.input, ("embedded", "causal", "weighting"))
     for layer in range(layers):
         at = f"decoder.layers.{layer}"
-
-        normed = graph.norm(x, f"{at}.self_attn_layer_norm")
-        fused = graph.split_heads(graph.linear(normed, *projections(f"{at}.self_attn", "qkv")))
-        query, *new = (graph.heads_of(fused, part) for part in range(3))
+        query, *new = graph.query_keys_values(x, at)
         keys, values = (
             graph.output(graph.op("Concat", graph.input(f"past{2 * layer + i}"), each, axis=1))
             for i, each in enumerate(new)
@@ -55,9 +86,7 @@ def _step(graph: "_Graph", layers: int) -> "_Graph":
         keys, values = (graph.input(f"cross{2 * layer + i}") for i in range(2))
         attended = graph.attend(query, keys, values, weighting)
         x = graph.op("Add", x, graph.linear(attended, f"{at}.encoder_attn.out_proj"))
-
-        hidden = graph.linear(graph.norm(x, f"{at}.final_layer_norm"), f"{at}.fc1")
-        x = graph.op("Add", x, graph.linear(graph.op("Gelu", hidden), f"{at}.fc2"))
+        x = graph.feed_forward(x, at)
     graph.output(graph.linear(graph.norm(x, "decoder.layer_norm"), "decoder.embed_tokens"))
     return graph
 
@@ -71,8 +100,8 @@ class _Graph:
         self._graph = helper.make_graph([], "whisper", [], [])
         self._names = (f"v{number}" for number in count())
 
-    def input(self, name: str) -> str:
-        self._graph.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+    def input(self, name: str, shape: list[int | None] | None = None) -> str:
+        self._graph.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape))
         return name
 
     def output(self, name: str) -> str:
@@ -89,7 +118,12 @@ class _Graph:
         matrix, bias = self._weights.fused(*layers)
         scale = np.abs(matrix).max(axis=1) / _LARGEST_WEIGHT + np.float32(1e-12)
         integers = np.rint(matrix.T / scale).astype(np.int8)
-        return self.op("DynamicQuantizeMatMul", x, integers, scale, "", bias, domain=_MICROSOFT)
+        # Each row gets its own scale: a few hold huge values, which would drown all the others.
+        peaks = self.op("ReduceMax", self.op("Abs", x), np.array([-1]))
+        rows = self.op("Div", x, peaks)
+        product = self.op("DynamicQuantizeMatMul", rows, integers, scale, domain=_MICROSOFT)
+        product = self.op("Mul", product, peaks)
+        return self.op("Add", product, bias) if bias.any() else product
 
     def norm(self, x: str, layer: str) -> str:
         gamma, beta = self._weights[f"{layer}.weight"], self._weights[f"{layer}.bias"]
@@ -98,9 +132,16 @@ class _Graph:
     def split_heads(self, x: str) -> str:
         return self.op("Transpose", self.op("Reshape", x, np.array([0, -1, 64])), perm=[1, 0, 2])
 
-    def heads_of(self, fused: str, part: int) -> str:
-        start, end = np.array([[part], [part + 1]]) * self._heads
-        return self.op("Slice", fused, start, end)
+    def query_keys_values(self, x: str, layer: str) -> Iterator[str]:
+        normed = self.norm(x, f"{layer}.self_attn_layer_norm")
+        fused = self.split_heads(self.linear(normed, *projections(f"{layer}.self_attn", "qkv")))
+        for part in range(3):
+            start, end = np.array([[part], [part + 1]]) * self._heads
+            yield self.op("Slice", fused, start, end)
+
+    def feed_forward(self, x: str, layer: str) -> str:
+        hidden = self.linear(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
+        return self.op("Add", x, self.linear(self.op("Gelu", hidden), f"{layer}.fc2"))
 
     def attend(self, query: str, keys: str, values: str, bias: str) -> str:
         scores = self.op("FusedMatMul", query, keys, transB=1, alpha=64**-0.5, domain=_MICROSOFT)

@@ -24,14 +24,14 @@ MAX_CONCEALED = 5 * HEARING_FRAME  # after 100 ms, a guess is worse than silence
 
 
 class Encoder:
-    def __init__(self) -> None:
+    def __init__(self, bit_rate: int = 64_000, application: str = "lowdelay") -> None:
         self._codec = av.CodecContext.create("libopus", "w")
         self._codec.format = "flt"
         self._codec.layout = "mono"
         self._codec.sample_rate = CLOCK_RATE
         self._codec.time_base = TIME_BASE
-        self._codec.bit_rate = 64_000
-        self._codec.options = {"application": "lowdelay", "compression_level": "5"}
+        self._codec.bit_rate = bit_rate
+        self._codec.options = {"application": application, "compression_level": "5"}
         self._ticks = 0
 
     def encode(self, pcm: Pcm) -> "av.Packet[Any]":

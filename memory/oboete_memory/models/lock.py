@@ -39,6 +39,7 @@ class PinnedModel(BaseModel):
     files: list[PinnedFile]
     installed: str | None = None  # the `folder_checksum` of what they are converted to
     converted_size: int | None = None
+    layout: str = ""  # names what they are converted to, once that has changed
 
     @property
     def size(self) -> int:
@@ -60,7 +61,8 @@ class PinnedModel(BaseModel):
     @property
     def fingerprint(self) -> str:
         """Changes with any file, so that a new pin is never mistaken for an installed one."""
-        return hashlib.sha256("".join(f.sha256 for f in self.files).encode()).hexdigest()[:12]
+        pinned = "".join(file.sha256 for file in self.files) + self.layout
+        return hashlib.sha256(pinned.encode()).hexdigest()[:12]
 
 
 def read_pins(lock: Path) -> dict[str, PinnedModel]:
