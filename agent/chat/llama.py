@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from agent.chat.model import ChatError
-from audio.worker import Worker
+from audio.worker import SPARE_TIME, WRITING, Worker
 
 SLOTS = 4  # prompts that stay cached
 CONTEXT = 2048  # tokens, shared between them
@@ -76,7 +76,7 @@ class Llama:
             while self._writers or not self._worker.idle:
                 await asyncio.sleep(_LOOK_AGAIN)
             request = _request(messages, slot, **options)
-            burst = await self._run(request, lambda _: self._writers > 0)
+            burst = await self._run(request, lambda _: self._writers > 0, SPARE_TIME)
             if burst.finished:
                 return burst.text
 
@@ -111,14 +111,15 @@ class Llama:
         finally:
             self._writers -= 1
 
-    async def _run(self, request: dict[str, Any], enough: Callable[[str], object]) -> Burst:
+    async def _run(
+        self, request: dict[str, Any], enough: Callable[[str], object], slack: float = WRITING
+    ) -> Burst:
+        def ends(text: str) -> object:
+            return not wanted or self._worker.crowded or enough(text)
+
         wanted = True
         try:
-            return await self._worker.run(
-                self._burst,
-                request,
-                lambda text: not wanted or self._worker.crowded or enough(text),
-            )
+            return await self._worker.run(lambda: self._burst(request, ends), slack)
         finally:
             wanted = False
 

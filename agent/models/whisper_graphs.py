@@ -37,7 +37,8 @@ def _tails(encoder: Path, mels: int, heads: int) -> np.ndarray:
     # A click sets the level that the spectrogram's floor is measured from, as speech would.
     click = np.random.default_rng(0).normal(0, 0.05, 1600).astype(np.float32)
     session = open_session(encoder, threads=0)
-    inputs = {each.name: np.zeros((heads, 0, 64), np.float32) for each in session.get_inputs()}
+    no_tail = np.zeros((heads, 0, 64), np.float32)
+    inputs: dict[str, np.ndarray] = {each.name: no_tail for each in session.get_inputs()}
     inputs["spectrogram"] = padded(FeatureExtractor(feature_size=mels)(click), FULL_WINDOW)
     inputs["weighting"] = np.zeros(FULL_WINDOW // 2, np.float32)
     return np.stack([each[:, TAIL_POSITIONS] for each in session.run(None, inputs)])

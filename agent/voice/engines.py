@@ -14,7 +14,8 @@ from audio.lang import LANGUAGES, OPEN_JTALK
 from audio.pcm import HEARING_RATE, SPEAKING_RATE, Pcm, resample
 from audio.stt.transcriber import Recognisers
 from audio.stt.whisper import WhisperRecogniser
-from audio.tts.voices import OpenJTalkVoice, PiperVoice, PreparedVoice, Voice
+from audio.tts.streaming import StreamingPiperVoice
+from audio.tts.voices import OpenJTalkVoice, PiperVoice, RehearsedVoice, Voice
 from audio.vad import silero_session
 from audio.worker import Worker
 from oboete_memory.consent.wording import fixed_parts
@@ -91,12 +92,14 @@ class EngineLoader(TextLoader):
         if isinstance(source, str):
             file = self.library.path(source, progress) / f"{source}.onnx"
         with self._loading(source):
-            return PiperVoice(Path(file), self._threads, steady)
+            if steady or isinstance(source, Path):
+                return PiperVoice(Path(file), self._threads, steady)
+            return StreamingPiperVoice(Path(file), self._threads)
 
     def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
         recognisers = replace(self.recognisers(lang), partial=self._recogniser(PARTIALS))
         parts = fixed_parts(lang, self._settings.policy)
-        voice = PreparedVoice(self._voice(self._voice_name(lang)), parts)
+        voice = RehearsedVoice(self._voice(self._voice_name(lang)), parts)
         sample = resample(voice.synthesise(parts[0]), SPEAKING_RATE, HEARING_RATE)
         for recogniser in (recognisers.final, recognisers.partial):
             recogniser.transcribe_partial(sample, lang, "", lambda: True)

@@ -7,8 +7,8 @@ from contextlib import aclosing
 from agent.voice.observer import CallObserver
 from agent.voice.speech import Speech
 from audio.pcm import SPEAKING_FRAME, Pcm, amplified, silence
-from audio.tts.voices import Voice
-from audio.worker import Worker
+from audio.tts.voices import Chunk, Voice
+from audio.worker import FIRST_SOUND, Worker
 
 _AHEAD = 2.5  # seconds; synthesis beyond that is wasted on a barge-in, and delays other calls
 
@@ -106,16 +106,38 @@ class Speaker:
         while speech.playout.seconds_left >= _AHEAD:
             self._running_low.clear()
             await self._running_low.wait()
+        loop, delivery, playout = asyncio.get_running_loop(), speech.delivery, speech.playout
+        slack = playout.seconds_left / 2
+
+        def make() -> None:
+            """In one job, so that no other can come between the chunks of a word."""
+            voice, speed = self._voice, delivery.speed
+            chunks = (
+                [Chunk(voice.synthesise(piece, speed))] if slack else voice.stream(piece, speed)
+            )
+            for number, chunk in enumerate(chunks):
+                if speech is not self.speech:
+                    return
+                loop.call_soon_threadsafe(take, chunk, number == 0)
+
+        def take(chunk: Chunk, is_first: bool) -> None:
+            if speech is not self.speech:
+                return
+            pcm = amplified(chunk.pcm, delivery.volume)
+            if is_first:
+                playout.add(piece, pcm, chunk.to_come)
+                speech.stopwatch.lap("synthesis")
+                self._ready(speech)
+            else:
+                playout.extend(pcm, chunk.to_come)
+
         try:
-            pcm = await self._worker.run(self._voice.synthesise, piece, speech.delivery.speed)
+            await self._worker.run(make, FIRST_SOUND + slack)
         except Exception as error:  # Voices fail in their own ways, and may quote the text.
             message = f"The voice could not say that ({type(error).__name__})."
             self._observer.failed("speech", "failed", message)
             self._broken |= speech is self.speech
             return False
-        if speech is not self.speech:  # Stopped, though the cancellation is yet to arrive.
-            return False
-        speech.playout.add(piece, amplified(pcm, speech.delivery.volume))
-        speech.stopwatch.lap("synthesis")
-        self._ready(speech)
-        return True
+        return (
+            speech is self.speech
+        )  # It may have been stopped, with the cancellation yet to arrive.

@@ -13,7 +13,7 @@ from audio.stt.credibility import credible_text, worth_recognising
 from audio.stt.recogniser import Lookalikes, Recogniser
 from audio.stt.utterance import Piece, Utterance
 from audio.vad import ONSET, Gate, Phase, Silero, VoiceDetector
-from audio.worker import Worker
+from audio.worker import TRANSCRIPT, Worker
 
 # In frames of 20 ms.
 _PRE_ROLL = 20
@@ -192,7 +192,7 @@ class Transcriber:
 
     async def _run(self, job: Callable[[], T]) -> T | None:
         try:
-            return await self._models.worker.run(job)
+            return await self._models.worker.run(job, TRANSCRIPT)
         except Exception as error:  # Out of memory, say. The next turn may well work.
             self._report(Fault(f"Speech recognition failed ({type(error).__name__})."))
             return None

@@ -39,3 +39,14 @@ def test_a_long_piece_resumes_from_its_last_lull():
     play(playout, 200)
     playout.rewind()
     assert round(playout.seconds_left, 1) == 3.0
+
+
+def test_a_piece_that_comes_in_chunks_waits_for_them_and_loses_nothing():
+    playout, pcm = Playout(), np.linspace(0.1, 0.9, 10 * SPEAKING_FRAME - 7, dtype=np.float32)
+    playout.add("one two six ten", pcm[:2500], to_come=9000)
+    frames = [playout.next_frame()[0] for _ in range(6)]
+    assert (playout.played, playout.whole_pieces) == ([], 0)
+    playout.extend(pcm[2500:], to_come=0)
+    frames += [playout.next_frame()[0] for _ in range(8)]
+    heard = np.concatenate(frames)
+    assert np.array_equal(heard[heard > 0], pcm) and playout.whole_pieces == 1

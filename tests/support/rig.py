@@ -35,7 +35,7 @@ LONG_REPLY: dict[Lang, str] = {
 }
 
 
-class _Rehearsed:
+class _Rehearsed(Voice):
     """A voice that synthesises each text once: these calls say the same few, hundreds of times."""
 
     def __init__(self, voice: Voice) -> None:

@@ -22,6 +22,7 @@ from audio.lang import LANGUAGES
 from audio.pcm import HEARING_FRAME, HEARING_RATE, SPEAKING_RATE, frames_of
 from audio.stt.recogniser import Transcription
 from audio.stt.transcriber import Recognisers
+from audio.tts.voices import Voice
 from audio.worker import Worker
 from tests.support.talking import Talk
 
@@ -56,7 +57,7 @@ class ScriptedRecogniser:
         return LANGUAGES[lang].space.join(texts)
 
 
-class ScriptedVoice:
+class ScriptedVoice(Voice):
     def __init__(self, seconds_a_piece=0.04):
         self._seconds = seconds_a_piece
 

@@ -44,7 +44,7 @@ def callers_voice(lang):
         return OpenJTalkVoice()
     # An unsteady voice draws its pitch and pace at random, and now and then slurs a word.
     folder = Library(Settings().models_dir).path("en_US-john-medium")
-    return PiperVoice(next(folder.glob("*.onnx")), threads=1, steady=True)
+    return PiperVoice(folder / "en_US-john-medium.onnx", threads=1, steady=True)
 
 
 @asynccontextmanager

@@ -17,7 +17,7 @@ from agent.chat.persona import load_persona
 from agent.models.chat_files import chat_file
 from agent.models.library import Library, ModelError
 from agent.settings import Settings
-from audio.worker import Worker
+from audio.worker import FIRST_SOUND, Worker
 from oboete_memory.extract.extractor import schema
 from oboete_memory.policy import DEFAULT
 from tests.support.chat import prompt, reply
@@ -136,7 +136,7 @@ async def test_a_real_model_gives_way_and_carries_on_where_it_was(real):
     alone = await llama.write(asked, 0, "", enough, **options)
     writing, others = asyncio.create_task(llama.write(asked, 0, "", enough, **options)), 0
     while not writing.done():
-        others += await worker.run(lambda: 1)
+        others += await worker.run(lambda: 1, FIRST_SOUND)
     assert others > 3 and writing.result().text.split()[:4] == alone.text.split()[:4]
 
 
@@ -151,7 +151,7 @@ async def test_a_real_model_opens_as_it_is_told_and_only_once(real):
     assert (await write()).text.startswith("Zebra")
     writing = asyncio.create_task(write())
     while not writing.done():
-        await worker.run(lambda: 1)
+        await worker.run(lambda: 1, FIRST_SOUND)
     assert writing.result().text.count("Z") == 1
 
 

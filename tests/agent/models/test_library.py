@@ -34,6 +34,11 @@ PIN = PinnedModel(
 )
 
 
+@pytest.fixture(autouse=True)
+def _no_voice_to_split(monkeypatch):
+    monkeypatch.setattr("agent.models.convert.split_voice", Mock())
+
+
 @pytest.fixture
 def library(tmp_path):
     return Library(tmp_path, {"v": PIN})
