@@ -1,20 +1,19 @@
-"""Any OpenAI-compatible endpoint (Ollama, llama.cpp, vLLM, a gateway), through OpenAI's SDK."""
+"""Any OpenAI-compatible endpoint: Ollama, llama.cpp, vLLM, a gateway.
+
+It is one route, so it needs no SDK. OpenAI's takes half a second to import, and hides [DONE], which
+is some servers' only sign that a reply is whole.
+"""
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import aclosing, contextmanager, suppress
-from typing import Any, cast
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
+from typing import Any
 
 import httpx2
-import openai
-from openai.types.chat import ChatCompletionMessageParam
 
 from agent.chat.model import Utterance
 from agent.chat.vendor import Failure, Options, Wish, host_of, http_client, refusal
-
-_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-_HEADERS |= {"x-stainless-raw-response"}  # the SDK reads this one back
 
 # Thinking counts against it. vLLM refuses a cap that, with the prompt, is over its context.
 MAX_OUTPUT_TOKENS = 1200
@@ -43,56 +42,39 @@ class OpenAICompatible:
         self.model = model
         self.host = host_of(url)
         self.hosted = bool(key) and httpx2.URL(url).scheme == "https"
-        self._key = key
-        http = http_client(url)
-        http.event_hooks["request"].append(self._set_headers)
-        self._client = openai.AsyncOpenAI(
-            base_url=url, api_key="unused", max_retries=0, timeout=None, http_client=http
-        )
-
-    async def _set_headers(self, request: httpx2.Request) -> None:
-        """The SDK adds headers from OPENAI_* variables, which are not meant for this server."""
-        for name in set(request.headers) - _HEADERS:
-            del request.headers[name]
-        if self._key:
-            request.headers["authorization"] = f"Bearer {self._key}"
+        base = httpx2.URL(url)
+        self._url = base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
+        self._headers = {"authorization": f"Bearer {key}"} if key else {}
+        self._http = http_client(url)
 
     async def stream(
         self, system: str, turns: Sequence[Utterance], options: Options
     ) -> AsyncGenerator[str, None]:
-        # The SDK's own stream hides [DONE], some servers' only sign that a reply is whole.
-        request = self._client.chat.completions.with_streaming_response.create(
-            model=self.model, messages=_messages(system, turns), stream=True, extra_body=options
-        )
         finished = False
-        with _failures():
-            async with request as response, aclosing(_events(response.iter_lines())) as events:
-                async for event in events:
-                    if event == "[DONE]":
-                        await _drain(events)
-                        return
-                    for choice in _choices(json.loads(event)):
-                        delta = choice.get("delta") or {}
-                        if delta.get("content") or any(map(delta.get, _THOUGHTS)):
-                            yield delta.get("content") or ""
-                        finished |= _is_finished(choice.get("finish_reason"))
+        async with (
+            self._post(system, turns, {"stream": True} | options) as response,
+            aclosing(_events(response.aiter_lines())) as events,
+        ):
+            async for event in events:
+                if event == "[DONE]":
+                    await _drain(events)
+                    return
+                for choice in _choices(json.loads(event)):
+                    delta = choice.get("delta") or {}
+                    if delta.get("content") or any(map(delta.get, _THOUGHTS)):
+                        yield delta.get("content") or ""
+                    finished |= _is_finished(choice.get("finish_reason"))
         if not finished:
             raise Failure("cut_off")
 
     async def ask_json(
         self, system: str, text: str, schema: dict[str, Any], options: Options
     ) -> str:
-        with _failures():
-            response = await self._client.chat.completions.create(
-                model=self.model,
-                messages=_messages(system, [Utterance("user", text)]),
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "extraction", "schema": schema},
-                },
-                extra_body=options,
-            )
-        if not (choices := _choices(response.to_dict(warnings=False))):
+        wanted = {"type": "json_schema", "json_schema": {"name": "extraction", "schema": schema}}
+        fields = {"response_format": wanted} | options
+        async with self._post(system, [Utterance("user", text)], fields) as response:
+            answer = json.loads(await response.aread())
+        if not (choices := _choices(answer)):
             raise Failure("empty")
         _is_finished(choices[0].get("finish_reason"))
         return choices[0]["message"].get("content") or ""
@@ -102,13 +84,24 @@ class OpenAICompatible:
         return False
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._http.aclose()
 
-
-def _messages(system: str, turns: Sequence[Utterance]) -> list[ChatCompletionMessageParam]:
-    messages = [{"role": "system", "content": system}]
-    messages += [{"role": turn.role, "content": turn.text} for turn in turns]
-    return cast(list[ChatCompletionMessageParam], messages)
+    @asynccontextmanager
+    async def _post(
+        self, system: str, turns: Sequence[Utterance], fields: Options
+    ) -> AsyncIterator[httpx2.Response]:
+        messages = [{"role": "system", "content": system}]
+        messages += [{"role": turn.role, "content": turn.text} for turn in turns]
+        body = {"model": self.model, "messages": messages} | fields
+        request = self._http.stream("POST", self._url, json=body, headers=self._headers)
+        try:
+            async with request as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise refusal(response.status_code, response.text)
+                yield response
+        except httpx2.RequestError:
+            raise Failure("unreachable") from None
 
 
 async def _events(lines: AsyncIterator[str]) -> AsyncGenerator[str, None]:
@@ -119,7 +112,7 @@ async def _events(lines: AsyncIterator[str]) -> AsyncGenerator[str, None]:
 
 async def _drain(events: AsyncIterator[str]) -> None:
     """A connection is used again only if its response was read to the end."""
-    with suppress(TimeoutError, httpx2.RequestError, openai.APIConnectionError):
+    with suppress(TimeoutError, httpx2.RequestError):
         async with asyncio.timeout(0.1):
             await anext(events, None)
 
@@ -138,13 +131,3 @@ def _is_finished(reason: str | None) -> bool:
     if reason in ("length", "error"):
         raise Failure("cut_off")
     return bool(reason)
-
-
-@contextmanager
-def _failures() -> Iterator[None]:
-    try:
-        yield
-    except openai.APIStatusError as error:
-        raise refusal(error.status_code, str(error.body)) from None
-    except (openai.APIConnectionError, httpx2.RequestError):
-        raise Failure("unreachable") from None

@@ -202,7 +202,7 @@ class RemoteModel:
             raise self._error(failure.reason, failure.status) from None
         except TimeoutError:
             raise self._error("timeout") from None
-        except Exception:  # the SDKs raise whatever parsing a malformed answer happens to raise
+        except Exception:  # whatever parsing a malformed answer happens to raise
             raise self._error("unavailable") from None
 
     def _error(self, reason: Reason, status: int | None = None) -> ChatError:

@@ -98,7 +98,7 @@ async def open_rig(
     sound_of: Callable[[str, Lang], Pcm] = spoken,
     **options: Any,
 ) -> AsyncIterator[Rig]:
-    """Replies come from a stand-in, through the real OpenAI SDK, unless `options` say otherwise."""
+    """Replies come from a stand-in, over HTTP, unless `options` say otherwise."""
     with TemporaryDirectory() as folder:
         db = Path(folder, "memory.sqlite3")
         async with OpenAIStandIn(reply=reply) as chat:

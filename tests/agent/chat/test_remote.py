@@ -1,4 +1,4 @@
-"""Both vendors' real SDKs, against loopback stand-ins."""
+"""Both backends, Gemini through its real SDK, against loopback stand-ins."""
 
 import asyncio
 import json
