@@ -1,6 +1,7 @@
 """`oboete serve`: the page, the calls made from it, and the routes for other bots."""
 
 import asyncio
+import gc
 import logging
 import secrets
 import signal
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
     from agent.ends.text import TextService
     from agent.settings import Settings
 
+# Starting makes a million objects that last. Python would search them for garbage again and again,
+# and, unless they are frozen, stall every call for a tenth of a second to do so later.
+_COLLECT_AFTER = 50_000  # new objects
+
 _NO_TOKEN = (
     "--no-calls needs OBOETE_GATEWAY_TOKEN: set it to a long random secret, which your bot will"
     " send as its bearer token."
@@ -31,6 +36,7 @@ _NO_TOKEN = (
 @options.taking(options.SERVER | options.CALLS)
 def serve(context: typer.Context, db: options.DbOption = None) -> None:
     """Serve the page, and print a link that signs you in."""
+    gc.set_threshold(_COLLECT_AFTER)
     from web.config import CannotServe
 
     log = logging.getLogger("oboete")
@@ -77,6 +83,7 @@ async def _serve(settings: "Settings") -> None:
         if not settings.no_browser and config.private:
             stack.callback(asyncio.create_task(open_privately(link)).cancel)
         await service.prepare(settings.lang)
+        gc.freeze()
         model = service.backends.describe_chat(settings.lang).model
         if model == "listener" and (coming := service.backends.model_name(settings.lang)):
             model = f"the listener until {coming} is there"
@@ -103,6 +110,7 @@ async def _serve_bots(settings: "Settings") -> None:
             typer.echo(f"Oboete is at {address}/v1", err=True)
             await report_on(service.backends)
             await service.prepare(settings.lang)
+            gc.freeze()
             typer.echo("Ready for turns, and takes no calls. Press Ctrl+C to stop.", err=True)
             await asyncio.Event().wait()
 

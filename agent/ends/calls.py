@@ -1,7 +1,7 @@
 """Calls, for the whole process: this loads speech models, and connects callers to calls."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ from agent.voice.engines import EngineLoader, Engines
 from oboete_memory.consent.wording import fixed_parts
 from oboete_memory.lang import Lang
 from oboete_memory.service import Memory
+from oboete_memory.warm_up import warm_up
 from web.protocol.call import Caller, Readiness, Send
 from web.protocol.events import CallStarted
 
@@ -124,13 +125,29 @@ class CallService(TextService):
         ending.add_done_callback(self._endings.discard)
 
     async def _load_models(self, lang: Lang, progress: Progress) -> None:
-        self.loader.needs(lang, self.backends)  # A wrong name is told before any download.
-        await self._load_judge(progress)  # First, since the gateway answers while the rest loads.
-        await asyncio.to_thread(self.loader.fetch, lang, self.backends, progress)
+        async def load_speech() -> None:
+            async with self._loading:
+                await asyncio.to_thread(self.loader.load_speech, lang)
+
+        async def load_language() -> None:
+            """The grammars load their dictionaries at first use, which must not be in a call."""
+            await asyncio.to_thread(is_unfinished, fixed_parts(lang)[0], lang)
+            await warm_up(lang, by_meaning=True)
+
+        if self.loader.missing(lang, self.backends):  # This tells a wrong name before any download.
+            await self._load_judge(progress)  # First, since the gateway answers meanwhile.
+            await asyncio.to_thread(self.loader.fetch, lang, self.backends, progress)
+            self._readiness[lang] = Readiness(state="loading")
+        await _together(self._load_judge(progress), load_speech(), load_language())
         self._readiness[lang] = Readiness(state="loading")
         async with self._loading:
             self._engines[lang] = await asyncio.to_thread(self.loader.build, lang, self.backends)
-        # The grammars load their dictionaries at first use, which must not be in a call.
-        await asyncio.to_thread(is_unfinished, fixed_parts(lang)[0], lang)
-        await self.memory.prepare(lang)
+        await self._warm_text(lang)
         self._fetch(self.backends.embedded(lang))
+
+
+async def _together(*loads: Awaitable[None]) -> None:
+    """A failure waits for the others, whose threads can't be cancelled."""
+    for outcome in await asyncio.gather(*loads, return_exceptions=True):
+        if outcome:
+            raise outcome

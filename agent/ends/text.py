@@ -47,7 +47,7 @@ class TextService:
         self._readiness: dict[Lang, Readiness] = {}
         self._preparing: dict[Lang, asyncio.Task[None]] = {}
         self._chats: dict[Lang, ChatModel] = {}
-        self._loading = asyncio.Lock()
+        self._loading, self._loading_judge = asyncio.Lock(), asyncio.Lock()
         self._fetching: list[asyncio.Task[None]] = []  # chat models, which nobody waits for
         self._closed = False
 
@@ -122,11 +122,14 @@ class TextService:
     async def _load_models(self, lang: Lang, progress: Progress) -> None:
         self.loader.check_chat_model(self.backends, lang)
         await self._load_judge(progress)
-        await self.memory.prepare(lang)
-        # What care and the controls load at first use must not make a turn late.
-        await asyncio.to_thread(self.care.interpreter.sense_now, self._personas[lang].name, lang)
+        await self._warm_text(lang)
         if self._settings.extractor == "model":
             self._fetch(self.loader.chat_model(lang, self.backends))
+
+    async def _warm_text(self, lang: Lang) -> None:
+        """What memory, care and the controls load at first use must not make a turn late."""
+        await self.memory.prepare(lang)
+        await asyncio.to_thread(self.care.interpreter.sense_now, self._personas[lang].name, lang)
 
     async def _load_judge(self, progress: Progress) -> None:
         def load() -> None:
@@ -137,7 +140,7 @@ class TextService:
             except ModelError as error:
                 log.warning("Only the rules will look for signs of danger. %s", error)
 
-        async with self._loading:
+        async with self._loading_judge:
             if not self.care.judge.scorer:
                 await asyncio.to_thread(load)
 

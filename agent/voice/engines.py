@@ -1,5 +1,6 @@
 """The models behind a language, found by name or path, and loaded once for the process."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from agent.models.library import Progress
 from agent.settings import Settings
 from agent.voice.mishearing import lookalikes
 from audio.lang import LANGUAGES, OPEN_JTALK
-from audio.pcm import HEARING_RATE, SPEAKING_RATE, Pcm, resample
+from audio.pcm import HEARING_FRAME, HEARING_RATE, SPEAKING_RATE, Pcm, resample, silence
 from audio.stt.transcriber import Recognisers
 from audio.stt.whisper import WhisperRecogniser
 from audio.tts.streaming import StreamingPiperVoice
@@ -21,7 +22,7 @@ from audio.worker import Worker
 from oboete_memory.consent.wording import fixed_parts
 from oboete_memory.lang import Lang
 
-PARTIALS = "tiny"
+_QUICK_WHISPERS = ("tiny", "base")  # These write their own captions. The first does it for others.
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,26 @@ class EngineLoader(TextLoader):
             self.library.path(name, progress)
         return names
 
+    def missing(self, lang: Lang, backends: Backends) -> list[str]:
+        return [name for name in self.needs(lang, backends) if not self.library.has(name)]
+
     def needs(self, lang: Lang, backends: Backends) -> list[str]:
         """The library's models without which there is no call. The chat model is not one."""
         self.check_chat_model(backends, lang)
         wanted = [
-            self._whisper_source(PARTIALS),
+            self._whisper_source(self._partials_name(lang)),
             self._whisper_source(self._whisper_name(lang)),
             self._voice_source(self._voice_name(lang)),
         ]
         return [name for name in dict.fromkeys(wanted) if isinstance(name, str)]
 
-    def build(self, lang: Lang, backends: Backends) -> Engines:
-        """Load and warm everything, so that the first turn is as quick as any other."""
+    def load_speech(self, lang: Lang) -> None:
+        """Load and warm the models, so that the first turn is as quick as any other."""
         if lang not in self._speech:
             self._speech[lang] = self._warm_speech(lang)
+
+    def build(self, lang: Lang, backends: Backends) -> Engines:
+        self.load_speech(lang)
         persona = load_persona(self._settings.persona, lang)
         self.load_chat_model(lang, backends)
         return Engines(*self._speech[lang], backends.chat(lang, self._embedder), persona)
@@ -97,14 +104,20 @@ class EngineLoader(TextLoader):
             return StreamingPiperVoice(Path(file), self._threads)
 
     def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
-        recognisers = replace(self.recognisers(lang), partial=self._recogniser(PARTIALS))
+        def warm_voice() -> Voice:
+            voice = self._voice(self._voice_name(lang))
+            voice.synthesise(parts[0])
+            return RehearsedVoice(voice, parts)
+
         parts = fixed_parts(lang, self._settings.policy)
-        voice = RehearsedVoice(self._voice(self._voice_name(lang)), parts)
-        sample = resample(voice.synthesise(parts[0]), SPEAKING_RATE, HEARING_RATE)
-        for recogniser in (recognisers.final, recognisers.partial):
-            recogniser.transcribe_partial(sample, lang, "", lambda: True)
-        silero_session()
-        return recognisers, voice
+        with ThreadPoolExecutor(1) as beside:
+            voice = beside.submit(warm_voice)
+            partial = self._recogniser(self._partials_name(lang))
+            recognisers = replace(self.recognisers(lang), partial=partial)
+            for recogniser in {recognisers.final, partial}:
+                recogniser.transcribe(silence(HEARING_FRAME), lang, "", lambda: True, lambda _: {})
+            silero_session()
+        return recognisers, voice.result()
 
     def _recogniser(self, name: str, progress: Progress = lambda *_: None) -> WhisperRecogniser:
         if name not in self._recognisers:
@@ -118,6 +131,10 @@ class EngineLoader(TextLoader):
 
     def _whisper_name(self, lang: Lang) -> str:
         return self._settings.stt_model or LANGUAGES[lang].whisper
+
+    def _partials_name(self, lang: Lang) -> str:
+        name = self._whisper_name(lang)
+        return name if name.lower() in _QUICK_WHISPERS else _QUICK_WHISPERS[0]
 
     def _voice_name(self, lang: Lang) -> str:
         # A voice speaks one language, so `--voice` does not follow a call into another.

@@ -107,10 +107,7 @@ class ScriptedLoader:
         self.faults = []  # one is raised by each next load
         self._worker = worker
 
-    def needs(self, lang, backends):
-        return []
-
-    def fetch(self, lang, backends, progress):
+    def missing(self, lang, backends):
         return []
 
     def scorer(self, progress):
@@ -118,6 +115,9 @@ class ScriptedLoader:
 
     def embedder(self, progress):
         return None
+
+    def load_speech(self, lang):
+        pass
 
     def build(self, lang, backends):
         if self.faults:

@@ -12,7 +12,6 @@ import pytest
 from filelock import FileLock
 from typer.testing import CliRunner
 
-from agent.chat.backends import open_backends
 from agent.cli import app
 from agent.models.library import Library, ModelError, read_lock
 from agent.settings import Settings
@@ -154,13 +153,12 @@ def test_the_commands_repair(tmp_path, library, hub, monkeypatch, command):
         assert json.loads(result.stdout)["repaired"]
 
 
-async def test_a_model_that_does_not_load_says_what_to_run(tmp_path):
+def test_a_model_that_does_not_load_says_what_to_run(tmp_path):
     name = "whisper-tiny"
     (tmp_path / f"{name}-{read_lock()[name].fingerprint}").mkdir()
     settings = Settings(models_dir=tmp_path, stt_model="tiny")
-    async with open_backends(settings) as backends:
-        with pytest.raises(ModelError) as failure:
-            EngineLoader(settings, Worker()).build("en", backends)
+    with pytest.raises(ModelError) as failure:
+        EngineLoader(settings, Worker()).recognisers("en")
     assert f'`oboete models fetch {name} --models-dir "{tmp_path}"`' in str(failure.value)
 
 
