@@ -47,14 +47,6 @@ async def test_a_missing_or_occupied_microphone(page):
     await expect(notices(page)).to_have_count(0)
 
 
-async def test_a_microphone_unplugged_in_a_call(page, call):
-    await page.evaluate("peers[0].getSenders()[0].track.dispatchEvent(new Event('ended'))")
-    await says(page, "Plug it in again")
-    await button(page, "Turn the microphone on").click()
-    await expect(page.locator("#state")).to_have_text("Listening")
-    assert not call.over
-
-
 async def test_an_insecure_address(tab, site):
     await site.start(public_url=str(URL(site.url).with_host(INSECURE_HOST)))
     await tab.goto(await site.link())

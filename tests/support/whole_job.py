@@ -77,7 +77,8 @@ class Caller:
     """Speaks on cue rather than on a timetable, so that a slow machine changes nothing.
 
     Chromium reads the WAV file anew whenever a microphone opens. To say something, the caller
-    writes it there and picks another of the pretend microphones.
+    writes it there and picks another of the pretend microphones. At other times the file is
+    silent, since the page reopens a microphone that seems dead.
     """
 
     def __init__(self, page, wav, voice):
@@ -94,12 +95,15 @@ class Caller:
 
     async def say(self, text):
         """Once the agent has finished. Returns what it heard."""
-        self._record(await asyncio.to_thread(self._voice.synthesise, text))
+        speech = await asyncio.to_thread(self._voice.synthesise, text)
         await self.page.wait_for_function(_IS_QUIET, polling=100, timeout=TURN_MS)
         await self.page.locator("[data-opens=settings]").click()
+        self._record(speech)
         await self.page.locator("#microphones").select_option(index=next(self._microphones))
         await self.page.keyboard.press("Escape")
-        return (await self.event("transcript_final"))["text"]
+        heard = await self.event("transcript_final")
+        self._record(silence(0))
+        return heard["text"]
 
     async def event(self, name):
         """The next event of this name."""

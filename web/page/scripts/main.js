@@ -5,6 +5,7 @@ import "./views/focus.js";
 import "./views/notices.js";
 import "./views/help.js";
 import "./views/stage.js";
+import "./views/dead-microphone.js";
 import "./views/voice.js";
 import "./views/wake-lock.js";
 import "./views/push-to-talk.js";

@@ -19,6 +19,7 @@ export default {
   end: "End",
   mute: "Mute",
   useMicrophone: "Turn the microphone on",
+  microphoneBack: "The microphone works again",
   hold: "Hold to talk",
   holdHelp: "Hold the space bar down while you talk, or double-tap and hold. If holding is hard, turn push to talk off in Settings.",
   connected: "Connected",
@@ -37,6 +38,7 @@ export default {
     thinking: ["Thinking", "One moment"],
     speaking: ["Speaking", "Cut in any time"],
     muted: ["Muted", "I can’t hear you"],
+    unheard: ["No sound", "I can’t hear you"],
     waiting: ["Your turn", "Hold to talk"],
     typing: ["Your turn", "Microphone off"],
   },
@@ -235,7 +237,21 @@ export default {
     },
     microphone_lost: {
       title: "The microphone was disconnected.",
-      advice: "Plug it in again, then turn it on with the microphone button. Or type instead.",
+      advice: "Plug it in again, and it comes back on by itself. Or type instead.",
+    },
+    microphone_replaced: {
+      title: "The microphone was disconnected.",
+      advice: (name) => `“${name}” is on instead. You can pick another in Settings.`,
+    },
+    microphone_silent: {
+      title: "No sound is coming from the microphone.",
+      advice: "Check its mute switch, and its volume in the system’s sound settings. Or type instead.",
+      remedy: "Pick another",
+    },
+    microphone_muted: {
+      title: "The system has muted the microphone.",
+      advice: "Unmute it with its key, in the sound settings or beside the address. Or type instead.",
+      remedy: "Pick another",
     },
     microphone_substituted: {
       title: "The microphone that you chose isn’t there.",

@@ -18,6 +18,7 @@ export default {
   end: "終了",
   mute: "ミュート",
   useMicrophone: "マイクをオンにする",
+  microphoneBack: "マイクの音が戻りました",
   hold: "押しながら話す",
   holdHelp: "スペースキーを押したまま、またはダブルタップして押さえたまま話してください。長押しが難しいときは、設定で「押している間だけ話す」をオフにできます。",
   connected: "つながりました",
@@ -36,6 +37,7 @@ export default {
     thinking: ["考えています", "少々お待ちを"],
     speaking: ["話しています", "途中でもどうぞ"],
     muted: ["ミュート中", "声は届きません"],
+    unheard: ["音がありません", "声が届いていません"],
     waiting: ["どうぞ", "押している間だけ"],
     typing: ["どうぞ", "マイクはオフです"],
   },
@@ -232,7 +234,21 @@ export default {
     },
     microphone_lost: {
       title: "マイクが外れました。",
-      advice: "つなぎ直してから、マイクのボタンでオンにしてください。文字でも話せます。",
+      advice: "つなぎ直すと、自動でオンに戻ります。文字でも話せます。",
+    },
+    microphone_replaced: {
+      title: "マイクが外れました。",
+      advice: (name) => `代わりに「${name}」を使っています。設定で選び直せます。`,
+    },
+    microphone_silent: {
+      title: "マイクから音が届いていません。",
+      advice: "マイクのミュートスイッチと、システムの入力音量を確かめてください。文字でも話せます。",
+      remedy: "別のマイクを選ぶ",
+    },
+    microphone_muted: {
+      title: "システムがマイクをミュートしています。",
+      advice: "ミュートキー、サウンド設定、またはアドレス欄の横のアイコンで解除してください。文字でも話せます。",
+      remedy: "別のマイクを選ぶ",
     },
     microphone_substituted: {
       title: "選んだマイクが見つかりません。",

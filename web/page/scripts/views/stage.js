@@ -7,6 +7,7 @@ import { pushToTalk } from "../choices.js";
 import { $, announce, fill, onSingleClick } from "../dom.js";
 import { language, strings } from "../language.js";
 import { report } from "../troubles.js";
+import { isDead } from "./dead-microphone.js";
 
 const REST_MS = 600; // longer than a double tap, which not every phone counts as one
 
@@ -30,11 +31,12 @@ onSingleClick($("#use-microphone"), () => microphone.open().catch(report));
 function shownState() {
   if (state.value !== "listening") return state.value;
   if (!microphone.track.value) return "typing";
-  if (pushToTalk.value) return held.value ? "listening" : "waiting";
-  return muted.value ? "muted" : "listening";
+  if (pushToTalk.value && !held.value) return "waiting";
+  if (!pushToTalk.value && muted.value) return "muted";
+  return isDead.value ? "unheard" : "listening";
 }
 
-watch([state, muted, held, pushToTalk, microphone.track, language], () => {
+watch([state, muted, held, pushToTalk, microphone.track, isDead, language], () => {
   const calling = state.value !== "idle";
   const hearing = Boolean(microphone.track.value);
   const focused = document.activeElement;
