@@ -22,27 +22,41 @@ SHORTEST_PACKET = CLOCK_RATE // 400
 MAX_GAP = HEARING_RATE  # of a longer gap, one second is filled
 MAX_CONCEALED = 5 * HEARING_FRAME  # after 100 ms, a guess is worse than silence
 
+_SETTLED = 15  # silent frames, after which the codec rests: more than a breath between sentences
+_SILENCE = bytes.fromhex("f8fffe")  # 20 ms with CELT's silence flag (RFC 6716, 4.3)
+# A windowed sinc that ends at 7.7 kHz. FFmpeg's resampler takes longer than the codec does.
+_TAPS = np.sinc(np.arange(-60, 61) * 0.32) * np.kaiser(121, 7)
+_LOW_PASS = (_TAPS / _TAPS.sum() / 32768).astype(np.float32)  # and from 16-bit samples
+
 
 class Encoder:
     def __init__(self, bit_rate: int = 64_000, application: str = "lowdelay") -> None:
-        self._codec = av.CodecContext.create("libopus", "w")
-        self._codec.format = "flt"
-        self._codec.layout = "mono"
-        self._codec.sample_rate = CLOCK_RATE
-        self._codec.time_base = TIME_BASE
-        self._codec.bit_rate = bit_rate
-        self._codec.options = {"application": application, "compression_level": "5"}
-        self._ticks = 0
+        self._bit_rate, self._application = bit_rate, application
+        self._codec: av.AudioCodecContext | None = None
+        self._ticks = self._silent_frames = 0
 
     def encode(self, pcm: Pcm) -> "av.Packet[Any]":
         """One 20 ms frame at CLOCK_RATE, as one packet."""
-        frame = av.AudioFrame.from_ndarray(pcm[np.newaxis], format="flt", layout="mono")
-        frame.sample_rate = CLOCK_RATE
-        frame.time_base = TIME_BASE
-        frame.pts = self._ticks
+        self._silent_frames = 0 if pcm.any() else self._silent_frames + 1
+        packet: av.Packet[Any]
+        if self._silent_frames > _SETTLED:
+            # The next sound gets a new codec, whose first packet leans on no earlier one.
+            packet, self._codec = av.Packet(_SILENCE), None
+        else:
+            self._codec = self._codec or self._new_codec()
+            frame = av.AudioFrame.from_ndarray(pcm[np.newaxis], format="flt", layout="mono")
+            frame.sample_rate = CLOCK_RATE
+            (packet,) = self._codec.encode(frame)
+        packet.pts, packet.time_base = self._ticks, TIME_BASE
         self._ticks += len(pcm)
-        (packet,) = self._codec.encode(frame)
         return packet
+
+    def _new_codec(self) -> av.AudioCodecContext:
+        codec = av.CodecContext.create("libopus", "w")
+        codec.format, codec.layout, codec.sample_rate = "flt", "mono", CLOCK_RATE
+        codec.bit_rate = self._bit_rate
+        codec.options = {"application": self._application, "compression_level": "5"}
+        return codec
 
 
 class Decoder:
@@ -51,8 +65,7 @@ class Decoder:
     def __init__(self) -> None:
         self._codec = av.CodecContext.create("libopus", "r")
         self._codec.layout = "mono"  # libopus mixes a stereo stream down by itself
-        # By default it starts a thread for each core, and keeps them until garbage collection.
-        self._resampler = av.AudioResampler("flt", "mono", HEARING_RATE, threads=1)
+        self._filtered = silence(len(_LOW_PASS) - 1)  # the latest samples at CLOCK_RATE
         self._expected: int | None = None  # the timestamp that follows what has been decoded
         self._empty_packet = b""
         self._rest = silence(0)
@@ -92,12 +105,10 @@ class Decoder:
         pieces = [silence(0)]
         if payload:  # to FFmpeg, an empty packet is the end of the stream
             with suppress(av.FFmpegError):
-                pieces += [self._resample(f) for f in self._codec.decode(av.Packet(payload))]
+                pieces += [self._decimate(f) for f in self._codec.decode(av.Packet(payload))]
         return np.concatenate(pieces)
 
-    def _resample(self, frame: av.AudioFrame) -> Pcm:
-        frames = self._resampler.resample(frame)
-        pcm = np.concatenate([silence(0), *(f.to_ndarray()[0] for f in frames)], dtype=np.float32)
-        # The filter keeps back the first millisecond. Unless that is made up for, every frame
-        # waits for the next packet to complete it.
-        return np.concatenate([silence(frame.samples // TICKS_PER_SAMPLE - len(pcm)), pcm])
+    def _decimate(self, frame: av.AudioFrame) -> Pcm:
+        samples = np.concatenate([self._filtered, frame.to_ndarray()[0]], dtype=np.float32)
+        self._filtered = samples[frame.samples :]
+        return np.convolve(samples, _LOW_PASS, "valid")[::TICKS_PER_SAMPLE]

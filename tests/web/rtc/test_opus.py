@@ -85,3 +85,15 @@ def test_hearing_goes_on_after_damaged_packets():
     heard = hear(junk + packets(tone(2)))
     assert all(np.isfinite(frames).all() for frames in heard)
     assert decibels(heard[-1][0]) == pytest.approx(decibels(tone(1)), abs=1)
+
+
+def test_a_silence_is_sent_in_a_few_bytes_and_the_sound_after_it_starts_at_full_strength():
+    payloads = packets(np.concatenate([tone(0.2), 0 * tone(1), tone(0.2)]))
+    heard = np.concatenate(hear(payloads))
+    assert len(payloads[55]) == 3 and not heard[55].any()
+    np.testing.assert_allclose(decibels(heard[60:]), decibels(heard[:10]), atol=0.5)
+
+
+def test_what_is_too_high_to_be_heard_does_not_fold_down():
+    whistle = np.sin(2 * np.pi * 11_000 * np.arange(9600) / 48_000, dtype=np.float32) / 2
+    assert decibels(np.concatenate(hear(packets(whistle)))[-1]) < -40
