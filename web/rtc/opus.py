@@ -23,7 +23,6 @@ MAX_GAP = HEARING_RATE  # of a longer gap, one second is filled
 MAX_CONCEALED = 5 * HEARING_FRAME  # after 100 ms, a guess is worse than silence
 
 _SETTLED = 15  # silent frames, after which the codec rests: more than a breath between sentences
-_SILENCE = bytes.fromhex("f8fffe")  # 20 ms with CELT's silence flag (RFC 6716, 4.3)
 # A windowed sinc that ends at 7.7 kHz. FFmpeg's resampler takes longer than the codec does.
 _TAPS = np.sinc(np.arange(-60, 61) * 0.32) * np.kaiser(121, 7)
 _LOW_PASS = (_TAPS / _TAPS.sum() / 32768).astype(np.float32)  # and from 16-bit samples
@@ -32,21 +31,21 @@ _LOW_PASS = (_TAPS / _TAPS.sum() / 32768).astype(np.float32)  # and from 16-bit 
 class Encoder:
     def __init__(self, bit_rate: int = 64_000, application: str = "lowdelay") -> None:
         self._bit_rate, self._application = bit_rate, application
-        self._codec: av.AudioCodecContext | None = None
+        self._codec = self._new_codec()
         self._ticks = self._silent_frames = 0
+        self._payload = b""
 
     def encode(self, pcm: Pcm) -> "av.Packet[Any]":
         """One 20 ms frame at CLOCK_RATE, as one packet."""
         self._silent_frames = 0 if pcm.any() else self._silent_frames + 1
-        packet: av.Packet[Any]
-        if self._silent_frames > _SETTLED:
-            # The next sound gets a new codec, whose first packet leans on no earlier one.
-            packet, self._codec = av.Packet(_SILENCE), None
-        else:
-            self._codec = self._codec or self._new_codec()
+        if self._silent_frames == _SETTLED:
+            # The old one's filters ring on. A new one writes true silence, which can be repeated.
+            self._codec = self._new_codec()
+        if self._silent_frames <= _SETTLED:
             frame = av.AudioFrame.from_ndarray(pcm[np.newaxis], format="flt", layout="mono")
             frame.sample_rate = CLOCK_RATE
-            (packet,) = self._codec.encode(frame)
+            (self._payload,) = map(bytes, self._codec.encode(frame))
+        packet: av.Packet[Any] = av.Packet(self._payload)
         packet.pts, packet.time_base = self._ticks, TIME_BASE
         self._ticks += len(pcm)
         return packet
