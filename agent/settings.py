@@ -46,6 +46,7 @@ class Settings(BaseSettings, BotLimits):
     )
     policy: Annotated[Policy, NoDecode, PlainValidator(_policy)] = DEFAULT
     persona: Path | None = None
+    patience: float = Field(default=0, ge=0, le=3)  # seconds more for a pause in a call
     region: Region | None = None
     helplines: Path | None = None
 

@@ -54,6 +54,7 @@ MODELS: dict[str, tuple[Any, str]] = {
 REPLYING: dict[str, tuple[Any, str]] = {
     "voice": (str, "A voice's name, or the path of a Piper .onnx file."),
     "persona": (Path, "A persona's TOML file."),
+    "patience": (float, "Seconds more, up to 3, to wait for a speaker who pauses."),
     "region": (str, "A country's two letters, for helplines where a browser does not tell."),
     "helplines": (Path, "A TOML file of your own crisis and emergency numbers."),
     "chat": (Literal["embedded", "listener", "gemini", "openai"], "What writes the replies."),

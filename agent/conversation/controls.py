@@ -43,16 +43,21 @@ class Controls:
                 )
                 again = self._again(is_stale) if cue in _REPEATING else None
                 return Rote((line(name), *(again or ())), changed)
+            case "later" | "sooner":
+                if not self.delivery:
+                    return Rote((line("no_timing"),))
+                at_limit = self.delivery.after(cue) == self.delivery
+                return Rote((line(f"{cue}_at_limit" if at_limit else cue),))
             case _:
                 return Rote((line(cue),))
 
     def obey(self, cue: Cue) -> str | None:
         """The turn is committed. Returns the candidate, if a read-out is wanted again."""
-        self.parted, self.hushed = cue == "goodbye", cue in ("stop", "wait")
+        self.parted, self.hushed = cue == "goodbye", cue in ("stop", "wait", "later")
         if cue == "closes":  # What was said last may well be about that subject.
             self.said([self._line(cue, cue)])
         self._times[cue] += 1
-        if self.delivery and cue in ("slower", "faster", "louder", "quieter"):
+        if self.delivery and cue in ("slower", "faster", "louder", "quieter", "later", "sooner"):
             self.delivery = self.delivery.after(cue)
             self.on_delivery(self.delivery)
         return (

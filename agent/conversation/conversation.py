@@ -103,6 +103,14 @@ class Conversation:
         await self._carer.overrule(turn)
         return turn
 
+    async def may_join(self, start: Turn, rest: Turn) -> bool:
+        """Only plain talk: what code answers stands as it is, and what is forgotten is gone."""
+        for turn in (start, rest):
+            assessment = await asyncio.shield(self._carer.assess(turn))
+            if assessment.concerning or (await self._thread.sense(turn)).cue != "none":
+                return False
+        return self._thread.ends_with(start)
+
     # Turns that the chat model answers
 
     def greet(self, partner: Partner) -> Reply:

@@ -27,6 +27,12 @@ class Exchange:
     def stems(self) -> set[str]:
         return stems_of(self.terms)
 
+    def is_part_of(self, turn: Turn | None) -> bool:
+        """Whether it is that turn's own, or the start of a sentence that the turn has in full."""
+        if not (turn and self.turn):
+            return False
+        return self.turn is turn or self.turn.id in turn.continues
+
 
 def stems_of(terms: list[Term]) -> set[str]:
     return {stem for term in terms for stem in (term.stem, term.counter) if stem}
@@ -49,11 +55,11 @@ class History:
         self.exchanges = [each for each in self.exchanges if not unwanted(each)]
 
     def statements(self, besides: Turn | None) -> list[Exchange]:
-        return [each for each in self.exchanges if each.terms and each.turn is not besides]
+        return [each for each in self.exchanges if each.terms and not each.is_part_of(besides)]
 
     def utterances(self, besides: Turn | None) -> Iterator[Utterance]:
         for exchange in self.exchanges:
-            if besides is None or exchange.turn is not besides:
+            if not exchange.is_part_of(besides):
                 if exchange.heard:
                     yield Utterance("user", exchange.heard)
                 if exchange.answer:

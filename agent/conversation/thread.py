@@ -59,6 +59,8 @@ class Thread:
             if await is_talk() and history is self._history:
                 await self._take_in(turn, exchange, history)
 
+        if turn.continues:
+            history.drop(lambda each: each.is_part_of(turn))
         history.add(exchange)
         self._in_order(turn, take_in)
 
@@ -100,7 +102,10 @@ class Thread:
         return View(history, recalled, closed)
 
     def before(self, turn: Turn) -> list[Exchange]:
-        return [each for each in self._history.exchanges if each.turn is not turn]
+        return [each for each in self._history.exchanges if not each.is_part_of(turn)]
+
+    def ends_with(self, turn: Turn) -> bool:
+        return any(each.turn is turn for each in self._history.exchanges[-1:])
 
     def view_ahead(self) -> View:
         return View(tuple(self._history.utterances(besides=None)), (), ())

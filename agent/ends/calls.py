@@ -9,13 +9,14 @@ from agent.chat.backends import Backends
 from agent.chat.model import ChatModel
 from agent.chat.persona import Persona
 from agent.conversation.conversation import Conversation
+from agent.conversation.delivery import Delivery
 from agent.conversation.whereabouts import Whereabouts
 from agent.ends.text import TextService
 from agent.ends.wire import EventSender, WiredCall
 from agent.models.library import Progress
 from agent.settings import Settings
 from agent.voice.call import Call
-from agent.voice.endpointing import is_unfinished
+from agent.voice.endpointing import completeness
 from agent.voice.engines import EngineLoader, Engines
 from oboete_memory.consent.wording import fixed_parts
 from oboete_memory.lang import Lang
@@ -79,6 +80,7 @@ class CallService(TextService):
                     Whereabouts.of(caller.time_zone),
                 )
             )
+            conversation.controls.delivery = Delivery(patience=self._settings.patience)
         conversation.send = send
         send(CallStarted(conversation_id=conversation.id, resumed=bool(dropped)))
         call = None
@@ -131,7 +133,7 @@ class CallService(TextService):
 
         async def load_language() -> None:
             """The grammars load their dictionaries at first use, which must not be in a call."""
-            await asyncio.to_thread(is_unfinished, fixed_parts(lang)[0], lang)
+            await asyncio.to_thread(completeness, fixed_parts(lang)[0], lang)
             await warm_up(lang, by_meaning=True)
 
         if self.loader.missing(lang, self.backends):  # This tells a wrong name before any download.

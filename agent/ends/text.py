@@ -77,6 +77,7 @@ class TextService:
             extractor=Backend(**self.backends.describe_extractor(lang)._asdict()),
             chat_model=Readiness(**asdict(model.arrival)) if model else Readiness(state="ready"),
             store="postgresql" if isinstance(self._settings.db, Url) else "file",
+            patience=self._settings.patience,
         )
 
     async def prepare(self, lang: Lang) -> None:

@@ -1,10 +1,13 @@
 """Between a call and the typed wire: its reports become events, and messages become requests."""
 
+from dataclasses import replace
 from typing import Literal
 
+from agent.conversation.delivery import Delivery
 from agent.voice.call import Call
 from agent.voice.observer import Source
 from agent.voice.speech import Speech, SpokenReply
+from oboete_memory.dialogue import Turn
 from web.protocol import call as messages
 from web.protocol import events
 
@@ -18,9 +21,19 @@ class EventSender:
     def state_changed(self, state: Literal["listening", "thinking", "speaking"]) -> None:
         self._send(events.StateChanged(state=state))
 
-    def heard(self, turn_id: str, text: str, final: bool, message_id: str | None = None) -> None:
-        name = "transcript_final" if final else "transcript_partial"
-        self._send(events.Transcript(event=name, turn_id=turn_id, text=text, message_id=message_id))
+    def hearing(self, turn_id: str, text: str) -> None:
+        self._send(events.Transcript(event="transcript_partial", turn_id=turn_id, text=text))
+
+    def heard(self, turn: Turn, message_id: str | None = None) -> None:
+        self._send(
+            events.Transcript(
+                event="transcript_final",
+                turn_id=turn.id,
+                text=turn.text,
+                message_id=message_id,
+                continues=turn.continues[-1] if turn.continues else None,
+            )
+        )
 
     def speech_started(self, speech: Speech) -> None:
         if isinstance(speech, SpokenReply) and (to := speech.reply.referral):
@@ -52,8 +65,8 @@ class EventSender:
         else:
             self._send(events.Announcement(event="announcement_finished", **played))
 
-    def speed_changed(self, speed: float) -> None:
-        self._send(events.VoiceChanged(speed=speed))
+    def delivery_changed(self, delivery: Delivery) -> None:
+        self._send(events.VoiceChanged(speed=delivery.speed, patience=delivery.patience))
 
     def parted(self) -> None:
         self._send(events.Goodbye())
@@ -81,7 +94,9 @@ class WiredCall:
             case messages.Read():
                 self._call.read_out(message.candidate_id)
             case messages.Speed():
-                self._call.set_speed(message.value)
+                self._call.delivery = replace(self._call.delivery, speed=message.value)
+            case messages.Patience():
+                self._call.delivery = replace(self._call.delivery, patience=message.value)
             case messages.Hold():
                 self._call.hold(message.held)
             case messages.HangUp():

@@ -14,6 +14,7 @@ from typing import cast
 from agent.lang.care import CareWords
 from agent.lang.life import LifeWords
 from agent.lang.listening import Listening
+from agent.lang.matching import Completeness
 from agent.lang.talk import TalkWords, Term
 
 
@@ -36,9 +37,11 @@ class Greetings:
 class Language:
     """Its folder also holds persona.toml."""
 
-    # Both take text in lower case and NFKC.
-    is_unfinished: Callable[[str], bool]
+    # These three take text in lower case and NFKC.
+    ending: Callable[[str], Completeness]
     is_backchannel: Callable[[str], bool]
+    leans_back: Callable[[str], bool]  # It needs earlier words, as "and jazz" does.
+    join: Callable[[str, str], str]  # the halves of a sentence, with no marks where they meet
     sounds: Callable[[str], list[tuple[str, str]]]  # a text's words, each with how it sounds
     # Matches a text that has an accept phrase's verb, not negated. However the sound scores, that
     # verb is never put into the user's mouth: "share" is not "save".

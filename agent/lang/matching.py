@@ -1,6 +1,10 @@
 """What the languages' turn endings share."""
 
 from collections.abc import Collection
+from typing import Literal
+
+Completeness = Literal["finished", "unclear", "unfinished"]
+"""Of a sentence. It is unclear if one could well stop there, and as well go on."""
 
 
 def words(listed: str) -> frozenset[str]:

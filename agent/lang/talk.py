@@ -10,7 +10,9 @@ from oboete_memory.learned.features import plain
 from oboete_memory.text import folded
 
 Sort = Literal["day", "month", "number", "name", "place", "colour"]
-Control = Literal["again", "slower", "faster", "louder", "quieter", "stop", "wait", "goodbye"]
+Control = Literal[
+    "again", "slower", "faster", "louder", "quieter", "later", "sooner", "stop", "wait", "goodbye"
+]
 
 
 @dataclass(frozen=True)

@@ -4,42 +4,27 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
-from uuid import uuid4
 
 from agent.chat.model import ChatModel
 from agent.chat.persona import Persona
 from agent.conversation.conversation import Conversation
 from agent.conversation.delivery import Delivery
-from agent.voice import endpointing, floor
+from agent.voice import floor
+from agent.voice.clock import Clock
 from agent.voice.engines import Engines
 from agent.voice.observer import CallObserver
 from agent.voice.speaker import Speaker
 from agent.voice.speech import Speech, SpokenRemark, SpokenReply
+from agent.voice.spoken_turn import SpokenTurn, new_turn_id
 from agent.voice.stopwatch import Stopwatch
-from audio.pcm import FRAME_SECONDS, Pcm
+from audio.pcm import Pcm
 from audio.stt.transcriber import Fault, Heard, Lull, Partial, Sound, Transcriber, Words
 from oboete_memory.dialogue import Turn
 
-_FRAMES_STOPPED = 0.4  # seconds without a frame, after which the user has stopped speaking
 _WAITING_TYPED = 16
 _LINGER = 8.0  # seconds after a goodbye, for "oh, one more thing"
-
-
-def _new_id() -> str:
-    return uuid4().hex[:12]
-
-
-@dataclass
-class _Spoken:
-    """The turn that is being spoken. It keeps its id while its words grow."""
-
-    id: str = field(default_factory=_new_id)
-    turn: Turn | None = None
-    reading: asyncio.Task[None] | None = None
-    shown: bool = False
-    stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
 
 @dataclass
@@ -50,7 +35,7 @@ class _Typed:
 
 
 class Call:
-    """A frame in and a frame out, every 20 ms. Its clock is the count of frames it has spoken."""
+    """A frame in and a frame out, every 20 ms."""
 
     def __init__(
         self,
@@ -69,11 +54,11 @@ class Call:
             engines.voice, engines.recognisers.worker, tasks, observer, self._on_ready
         )
         self._floor = floor.Floor()
-        self._spoken = _Spoken()
+        self._spoken = SpokenTurn(conversation)
         self._typed: deque[_Typed] = deque()
         self._greeting_due = False
         self._shown_state = ""
-        self._now = self._last_heard = 0.0
+        self._clock = Clock()
 
     @classmethod
     @asynccontextmanager
@@ -83,9 +68,7 @@ class Call:
         async with asyncio.TaskGroup() as tasks:
             call = cls(conversation, engines, observer, tasks)
             call._greeting_due = greet and bool(engines.persona.greeting)
-            controls = conversation.controls
-            controls.delivery = controls.delivery or Delivery()
-            controls.on_delivery = lambda delivery: observer.speed_changed(delivery.speed)
+            conversation.controls.on_delivery = observer.delivery_changed
             conversation.meet(engines.chat, engines.persona)
             recognition = tasks.create_task(call._transcriber.run())
             try:
@@ -98,18 +81,19 @@ class Call:
                     call._dialogue.parting_words(call._spoken.turn)
 
     def hear(self, frame: Pcm) -> None:
-        self._last_heard = self._now
+        self._clock.heard()
         self._transcriber.hear(frame)
 
     def speak(self) -> Pcm:
-        self._now += FRAME_SECONDS
-        if self._now - self._last_heard > _FRAMES_STOPPED:
+        self._clock.spoke()
+        if self._clock.deaf:
             self._transcriber.cut_off()
         if self.speaker.done:
             self._finish_speech()
         if self._typed and not self._floor.answered:
             self._take_typed(self._typed[0])
-        self._dispatch(floor.Tick(self._floor.agent == "silent" and self._something_to_say))
+        something_to_say = self._floor.agent == "silent" and self._something_to_say
+        self._dispatch(floor.Tick(something_to_say, self.delivery.patience))
         self._part_after_a_goodbye()
         frame = self.speaker.next_frame()
         self._transcriber.echo.played(frame)
@@ -126,9 +110,13 @@ class Call:
         self._dialogue.read_out(candidate_id)
         self._dispatch(floor.Invited())
 
-    def set_speed(self, speed: float) -> None:
-        controls = self._conversation.controls
-        controls.delivery = replace(controls.delivery or Delivery(), speed=speed)
+    @property
+    def delivery(self) -> Delivery:
+        return self._conversation.controls.delivery or Delivery()
+
+    @delivery.setter
+    def delivery(self, delivery: Delivery) -> None:
+        self._conversation.controls.delivery = delivery
 
     def hold(self, held: bool) -> None:
         self._dispatch(floor.Held(held))
@@ -144,7 +132,7 @@ class Call:
 
     def _part_after_a_goodbye(self) -> None:
         controls = self._conversation.controls
-        if controls.parted and self._now - self._floor.free_since >= _LINGER and self.settled:
+        if controls.parted and self._clock.now - self._floor.free_since >= _LINGER and self.settled:
             controls.parted = False
             self._observer.parted()
 
@@ -171,20 +159,11 @@ class Call:
                 self._spoken.reading = self._tasks.create_task(self._read(heard))
 
     async def _read(self, words: Words) -> None:
-        turn, ending = await asyncio.gather(
-            self._conversation.read(self._spoken.id, words.text, words.doubtful),
-            asyncio.to_thread(
-                endpointing.by_grammar, words.text, self._conversation.lang, words.unclear_ending
-            ),
-        )
-        ending = endpointing.in_context(
-            ending, turn, self._dialogue.awaiting_consent, self.speaker.speech
-        )
-        turn.for_memory = ending == "for_memory"
-        self._spoken.turn = turn
-        self._dispatch(floor.Words(ending))
-        if self._floor.user == "heard" and not self._floor.answered and turn.text:
-            self._show(turn.text)
+        if self._clock.deaf:  # The line may yet bring the rest.
+            words = replace(words, unclear_ending=True)
+        self._dispatch(floor.Words(await self._spoken.read(words, self._floor, self.speaker)))
+        if self._floor.user == "heard" and not self._floor.answered and words.text:
+            self._show(words.text)
 
     def _stop_reading(self) -> None:
         if self._spoken.reading:
@@ -192,18 +171,19 @@ class Call:
 
     def _take_typed(self, typed: _Typed) -> None:
         if not typed.reading:
-            typed.reading = self._tasks.create_task(self._conversation.read(_new_id(), typed.text))
+            reading = self._conversation.read(new_turn_id(), typed.text)
+            typed.reading = self._tasks.create_task(reading)
         elif typed.reading.done():
             self._dispatch(floor.Typed())
 
-    def _show(self, text: str, final: bool = False) -> None:
+    def _show(self, text: str) -> None:
         self._spoken.shown = True
-        self._observer.heard(self._spoken.id, text, final)
+        self._observer.hearing(self._spoken.id, text)
 
     # What the floor decides
 
     def _dispatch(self, event: floor.Event) -> None:
-        self._floor, actions = floor.step(self._floor, event, self._now)
+        self._floor, actions = floor.step(self._floor, event, self._clock.now)
         for action in actions:
             self._act(action)
         if self._floor.activity != self._shown_state:
@@ -214,21 +194,22 @@ class Call:
         spoken = self._spoken
         match action:
             case "answer" if spoken.turn:
-                self._show(spoken.turn.text, final=True)
+                spoken.shown = True
+                self._observer.heard(spoken.turn)
                 self._answer(spoken.turn, spoken.stopwatch)
             case "answer_typed" if (typed := self._typed.popleft()).reading:
                 turn = typed.reading.result()
-                self._observer.heard(turn.id, turn.text, True, typed.message_id)
+                self._observer.heard(turn, typed.message_id)
                 self._answer(turn, Stopwatch())
                 self._commit(turn)
             case "commit" if spoken.turn:
                 self._commit(spoken.turn)
-                self._next_turn()
+                self._next_turn(after=spoken.turn)
             case "dismiss":
                 if spoken.shown:
                     self._show("")
                 self._dialogue.false_alarm()
-                self._next_turn()
+                self._next_turn(after=spoken.previous)
             case "offer":
                 self.speaker.prepare(self._unasked_speech())
             case "play":
@@ -243,8 +224,8 @@ class Call:
         if not turn.for_memory:  # Such a turn is committed by being answered.
             self._conversation.commit(turn)
 
-    def _next_turn(self) -> None:
-        self._spoken = _Spoken()
+    def _next_turn(self, after: Turn | None) -> None:
+        self._spoken = SpokenTurn(self._conversation, after)
         self._transcriber.clear()
 
     # What the agent says

@@ -1,10 +1,11 @@
 """Where a turn ends: what the words so far say about whose turn it is. `floor` does the timing.
 
-Whisper closes unfinished sentences with a full stop too, so grammar has to decide. Doubt counts
-as unfinished: that costs the speaker a short wait, where the other mistake cuts in on them.
+Whisper closes unfinished sentences with a full stop too, so grammar has to decide. Doubt costs the
+speaker a short wait, where the other mistake cuts in on them. Only certainty earns a long one.
 """
 
 from agent.lang import language
+from agent.lang.matching import Completeness
 from agent.voice.floor import Ending
 from agent.voice.speech import Speech
 from oboete_memory.dialogue import Turn
@@ -16,15 +17,19 @@ _ENDING = 300  # characters; what came earlier says nothing about the end
 _LONGEST_BACKCHANNEL = 60
 _NEARLY_ASKED = 0.6  # seconds; a "yes" this near the end of a question is its answer
 _FRAGMENT = 20  # characters
+_IN_OWN_WORDS = ("forget", "remember_private", "errand")  # Other turns for memory are phrases.
 
 
 def by_grammar(text: str, lang: Lang, unclear: bool) -> Ending:
-    """This blocks."""
+    """`unclear` if the last word may have been misheard. This blocks."""
     if not text:
         return "nothing"
     if is_backchannel(text, lang):
         return "backchannel"
-    return "unfinished" if is_unfinished(text, lang) else "unclear" if unclear else "finished"
+    found = completeness(text, lang)
+    if not unclear:
+        return found
+    return "unclear" if found == "finished" else "unfinished"  # Grammar and sound both doubt it.
 
 
 def in_context(ending: Ending, turn: Turn, awaiting_consent: bool, over: Speech | None) -> Ending:
@@ -33,26 +38,32 @@ def in_context(ending: Ending, turn: Turn, awaiting_consent: bool, over: Speech 
     if ending == "nothing" or (ending == "backchannel" and over and not _nearly_asked(over)):
         return ending
     if turn.for_memory:
-        return "for_memory"
+        is_open = ending == "unfinished" and turn.meaning.intent in _IN_OWN_WORDS
+        return "unfinished_for_memory" if is_open else "for_memory"
     if ending == "backchannel" and not over:
         return ending
     # "Don't…" must be heard together with the phrase that may follow it.
-    if awaiting_consent and len(turn.text) < _FRAGMENT:
-        return "unfinished"
+    if awaiting_consent and len(turn.text) < _FRAGMENT and ending != "unfinished":
+        return "unclear"
     if ending == "backchannel":  # It answers the question, and is a word or two long.
-        return "unfinished" if is_unfinished(turn.text, turn.reading.lang) else "finished"
+        return completeness(turn.text, turn.reading.lang)
     return ending
 
 
-def is_unfinished(text: str, lang: Lang) -> bool:
-    """Whether the speaker has only paused, in the middle of a sentence."""
+def completeness(text: str, lang: Lang) -> Completeness:
+    """Whether the speaker has ended a sentence, or only paused in the middle of one."""
     ending = _normalise(text[-_ENDING:])
-    return ending.endswith(_TRAILING_OFF) or language(lang).is_unfinished(ending)
+    return "unfinished" if ending.endswith(_TRAILING_OFF) else language(lang).ending(ending)
 
 
 def is_backchannel(text: str, lang: Lang) -> bool:
     """Whether the utterance is nothing but the noises that a listener makes."""
     return len(text) <= _LONGEST_BACKCHANNEL and language(lang).is_backchannel(_normalise(text))
+
+
+def leans_back(text: str, lang: Lang) -> bool:
+    """Whether the words can only be the rest of a sentence."""
+    return language(lang).leans_back(_normalise(text[:_ENDING]))
 
 
 def _normalise(text: str) -> str:

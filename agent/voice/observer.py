@@ -2,7 +2,9 @@
 
 from typing import Literal, Protocol
 
+from agent.conversation.delivery import Delivery
 from agent.voice.speech import Speech
+from oboete_memory.dialogue import Turn
 
 Source = Literal["chat", "care", "hearing", "speech", "message"]
 
@@ -10,9 +12,10 @@ Source = Literal["chat", "care", "hearing", "speech", "message"]
 class CallObserver(Protocol):
     def state_changed(self, state: Literal["listening", "thinking", "speaking"]) -> None: ...
 
-    def heard(
-        self, turn_id: str, text: str, final: bool, message_id: str | None = None
-    ) -> None: ...
+    def hearing(self, turn_id: str, text: str) -> None:
+        """A partial transcript."""
+
+    def heard(self, turn: Turn, message_id: str | None = None) -> None: ...
 
     def speech_started(self, speech: Speech) -> None: ...
 
@@ -20,7 +23,7 @@ class CallObserver(Protocol):
 
     def speech_ended(self, speech: Speech, interrupted: bool) -> None: ...
 
-    def speed_changed(self, speed: float) -> None: ...
+    def delivery_changed(self, delivery: Delivery) -> None: ...
 
     def parted(self) -> None:
         """Both have said goodbye, and nothing has followed."""

@@ -79,6 +79,7 @@ async def cues(service: CallService, lang: Lang, _: Files) -> list[Row]:
         return [sense.cue.replace("corrects", "none") for sense in senses]
 
     controls = _lines("controls.txt", lang)
+    patience = _lines("patience.txt", lang)
     closings = [
         ("none" if label == "none" else "closes", text)
         for label, text in _lines("closing.txt", lang)
@@ -88,6 +89,8 @@ async def cues(service: CallService, lang: Lang, _: Files) -> list[Row]:
         ("Controls obeyed", [each for each in controls if each[0] != "none"]),
         ("Closings found", [each for each in closings if each[0] != "none"]),
         ("Lookalikes left alone", [each for each in (*controls, *closings) if each[0] == "none"]),
+        ("Requests for more or less time obeyed", [each for each in patience if each[0] != "none"]),
+        ("Their lookalikes left alone", [each for each in patience if each[0] == "none"]),
     ):
         outcomes = await found([text for _, text in labelled])
         right = [cue == label for cue, (label, _) in zip(outcomes, labelled, strict=True)]

@@ -92,6 +92,7 @@ class Turn:
     said_at: datetime
     doubtful: bool  # Some of it may have gone unheard, so it neither saves nor erases.
     for_memory: bool = False  # Memory answers it, and the chat model never sees it.
+    continues: tuple[str, ...] = ()  # the ids of committed turns whose words it begins with
 
     @property
     def text(self) -> str:
@@ -214,7 +215,11 @@ class Dialogue:
         self._dispatch(terms.Talked(turn.id, turn.meaning))
         if self._state.statement == terms.Statement(turn.id):
             self._statement = turn, provided
-        return self._extract(turn, provided, turn.id if turn.meaning.intent == "remember" else None)
+        asked_in = turn.id if turn.meaning.intent == "remember" else None
+        extraction = self._extract(turn, provided, asked_in)
+        if turn.continues:
+            self._detach(self._withdraw_half_heard(turn, extraction))
+        return extraction
 
     async def extracted(self) -> None:
         """Wait for the extractions that are in flight now."""
@@ -373,6 +378,17 @@ class Dialogue:
         self._extractions.add(extraction)
         extraction.add_done_callback(lambda done: self._on_extracted(source, asked_in, done))
         return extraction
+
+    async def _withdraw_half_heard(self, turn: Turn, extraction: asyncio.Task[Outcome]) -> None:
+        """What the start of a sentence raised stands only if the whole of it says so too."""
+        await self.extracted()
+        if extraction.cancelled() or (outcome := extraction.result()).failed:
+            return
+        borne_out = {each.candidate_id for each in outcome.restated}
+        for each in self._state.memory.pending:
+            if each.source_turn_id in turn.continues and each.candidate_id not in borne_out:
+                with suppress(StoreError):  # Then it waits to be decided, as any other does.
+                    await self._memory.withdraw(self._user, each.candidate_id)
 
     def _step(self, event: terms.Event) -> tuple[terms.Action, ...]:
         self._state, actions = step(self._state, event)

@@ -183,6 +183,10 @@ class Memory:
     async def reject(self, user: str, candidate_id: str) -> bool:
         return await self._write(user, self._store.reject, user, candidate_id)
 
+    async def withdraw(self, user: str, candidate_id: str) -> None:
+        """Expire a candidate that should not have been proposed. That is no refusal of it."""
+        await self._write(user, self._store.withdraw, user, candidate_id)
+
     async def add(
         self, user: str, key: str, value: str, lang: Lang, zone: tzinfo | None = None
     ) -> Saved:

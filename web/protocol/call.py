@@ -39,6 +39,13 @@ class Speed(_Message):
     value: float = Field(ge=0.5, le=2)
 
 
+class Patience(_Message):
+    """Seconds to add to every wait for a speaker who pauses."""
+
+    type: Literal["patience"] = "patience"
+    value: float = Field(ge=0, le=3)
+
+
 class Hold(_Message):
     """Push-to-talk: while the button is held, a pause does not end the turn."""
 
@@ -52,7 +59,7 @@ class HangUp(_Message):
     type: Literal["hang_up"] = "hang_up"
 
 
-Message = Annotated[Say | Read | Speed | Hold | HangUp, Field(discriminator="type")]
+Message = Annotated[Say | Read | Speed | Patience | Hold | HangUp, Field(discriminator="type")]
 Send = Callable[[Event], None]
 
 
@@ -107,6 +114,7 @@ class Status(BaseModel):
     chat: Backend
     extractor: Backend
     store: Literal["file", "postgresql"] = "file"
+    patience: float = 0  # with which a call begins
 
 
 class CallService(Protocol):

@@ -26,6 +26,7 @@ class Transcript(Event):
     turn_id: str
     text: str
     message_id: str | None = None  # of the typed message that made the turn
+    continues: str | None = None  # the turn whose words this one begins with, and replaces
 
 
 class ReplyStarted(Event):
@@ -65,10 +66,11 @@ class Caption(Event):
 
 
 class VoiceChanged(Event):
-    """The user asked, in words, for a slower or a faster voice."""
+    """The user asked, in words, for another voice, or for more or less time."""
 
     event: Literal["voice_changed"] = "voice_changed"
     speed: float = Field(ge=0.5, le=2)
+    patience: float = Field(default=0, ge=0, le=3)
 
 
 class Goodbye(Event):

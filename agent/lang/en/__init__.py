@@ -4,8 +4,9 @@ import re
 
 from agent.lang import Greetings, Language, folder_of
 from agent.lang.care import CareWords
-from agent.lang.en.endings import is_backchannel, is_unfinished
+from agent.lang.en.endings import ending, is_backchannel
 from agent.lang.en.grammar import LISTENING
+from agent.lang.en.seams import join, leans_back
 from agent.lang.en.terms import terms
 from agent.lang.life import LifeWords
 from agent.lang.talk import TalkWords
@@ -26,8 +27,10 @@ def _looking_back(plan: str) -> str:
 
 
 LANGUAGE = Language(
-    is_unfinished=is_unfinished,
+    ending=ending,
     is_backchannel=is_backchannel,
+    leans_back=leans_back,
+    join=join,
     sounds=lambda text: [(word, letters(word)) for word in text.split()],
     says_save=re.compile(
         r"(?i)\W*(?:sa[vf]e[ds]?|remember(?:ed|s)?)\b(?!.*(?:n't|\b(?:no|not|never)\b))"

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise, takewhile
 
 from agent.lang.en import word_classes as en
-from agent.lang.matching import is_made_of, words
+from agent.lang.matching import Completeness, is_made_of, words
 
 _SENTENCE_BREAK = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bdr)(?<!\.)[.!?] +")
 _WORD = re.compile(r"\w+(?:['-]\w+)*")
@@ -36,7 +36,8 @@ _OPENING_PHRASE = re.compile(
         | (?:figure|find|found|turns|turned)\ out | (?:pick|picked|ended|set)\ up
         | (?:going|want|wanted|went|used|trying|need|is)\ (?:too|two|2)  # a misheard "to"
         | i'm\ (?:pretty\ |quite\ )?(?:sure|afraid) | ^let\ me\ (?:see|think)
-        | mr|mrs|dr | ^it | ^there
+        | can't\ (?:stand|bear) | (?:is|was|probably|of)\ the\ most | (?:a|the)\ .+\ who
+        | ah | mr|mrs|dr | ^it | ^there
     )$""",
     re.VERBOSE,
 )
@@ -48,6 +49,30 @@ _SUBORDINATE = re.compile(
     )(?![\w'])""",
     re.VERBOSE,
 )
+# With no main clause yet, these openings promise one.
+_PROMISING = re.compile(
+    r"""(?:what|all)\ i\b | the\ (?:\w+\ )?(?:thing|reason)\b | speaking\ of
+        | one\ of\ (?:my|the)\ (?:\w+\ )?things
+        | (?!(?:back|only|just|because|until)\b)(?:\w+\ ){0,2}(?:
+            if | when | whenever | while | although | though | unless | once | whereas | soon
+            | time | (?:since|after|before)(?=\ (?:i|we|you|he|she|they)\b)
+        )\ \w""",
+    re.VERBOSE,
+)
+# Its object came first: "nothing to worry about", "the town I come from".
+_STRANDING = re.compile(
+    r"""\b(?:(?:some|no|any)(?:thing|one|body|where)|easy|hard|fun|nice|lot)\ to(?:\ \w+){2,3}$
+        | (?:\bis|\bwas|'s)\ (?:the|a|an)(?:\ \w+){1,2}\ (?:i|we|you|he|she|they)(?:\ \w+){2,3}$
+        | \b(?:stay|sleep|slept|join)(?:ed|ing)?\ in$
+        | \b(?:left|leave|turn|switch)\w*(?:\ \w+){1,2}\ on$""",
+    re.VERBOSE,
+)
+_EMBEDDED_QUESTION = re.compile(
+    r"""\b(?:know|wonder\w*|remember|forg[eo]t|sure|idea|that's|that\ is|just|exactly|tell\ me)
+        \ (?:what|who|where|why|how)(?:\ [\w'-]+){2,4}$""",
+    re.VERBOSE,
+)
+_AFTERTHOUGHT = re.compile(r"(?:\S+ ){4}(?:you know|by the way|to be honest|for example|in fact)$")
 _ALWAYS_OPEN = en.FILLERS | en.CONJUNCTIONS | en.DETERMINERS | en.DEGREE | en.HALF_PHRASES
 _NOUN_OPENERS = en.DETERMINERS | en.PRONOUN_DETERMINERS
 _CLAUSE_OPENERS = words("but because although if when unless that how why where think guess")
@@ -56,22 +81,37 @@ _OBJECT_TAKERS = en.VERBS | en.PREPOSITIONS | words("all what's who's how's why'
 _BEFORE_A_VERB = en.PRONOUNS - {"it"} | en.AUXILIARIES | _ALWAYS_OPEN | en.ADVERBS | {"to"}
 
 
-def is_unfinished(text: str) -> bool:
+def ending(text: str) -> Completeness:
     sentence = _SENTENCE_BREAK.split(text)[-1]
     said = _WORD.findall(sentence)
     start = next((i for i, word in enumerate(said) if word not in en.OPENERS), len(said))
     clause = said[start:]
     if not clause:
-        return bool(said) and said[-1] in _ALWAYS_OPEN | en.LEAD_INS
+        return "unfinished" if said and said[-1] in _ALWAYS_OPEN | en.LEAD_INS else "finished"
     if _CLOSING_PHRASE.search(" ".join(clause)):
-        return False
+        return "finished"
     asked = sentence.endswith("?")
-    return (
-        _OPENING_PHRASE.search(" ".join(clause)) is not None
-        or _last_word_dangles(said, clause, asked)
-        or _ends_on_a_subject(clause)
-        or _lacks_main_clause(clause, sentence)
-    )
+    if _OPENING_PHRASE.search(" ".join(clause)) or _last_word_dangles(said, clause, asked):
+        return "unclear" if _may_stop_there(clause, asked) else "unfinished"
+    if _lacks_main_clause(clause, sentence):  # "My older brother" can answer a question.
+        return "unfinished" if _PROMISING.match(" ".join(clause)) else "unclear"
+    if _ends_on_a_subject(clause):
+        return "unclear" if _EMBEDDED_QUESTION.search(" ".join(clause)) else "unfinished"
+    return "finished"
+
+
+def _may_stop_there(clause: list[str], asked: bool) -> bool:
+    """Whether what the last word calls for may have come before it, or be understood."""
+    earlier, before, last = ["", "", *clause][-3:]
+    text = " ".join(clause)
+    if last in en.PREPOSITIONS:
+        is_stranded = asked and clause[0] in ("who", "which") and before not in en.VERBS
+        return is_stranded or any(rule.search(text) for rule in (_STRANDING, _EMBEDDED_QUESTION))
+    if last in en.AUXILIARIES:
+        return bool(_EMBEDDED_QUESTION.search(text)) or earlier in ("like", "as", "than")
+    if last.endswith(("able", "ible", "ish")):  # as many nouns do
+        return last not in en.ADJECTIVES
+    return bool(_AFTERTHOUGHT.search(text)) or (asked and last.startswith("favo"))
 
 
 def _last_word_dangles(said: list[str], clause: list[str], asked: bool) -> bool:
@@ -81,7 +121,7 @@ def _last_word_dangles(said: list[str], clause: list[str], asked: bool) -> bool:
     if last in en.PRONOUNS:
         return _pronoun_dangles(earlier, before, last, asked)
     if last in ("me", "us"):
-        return before in en.DITRANSITIVE and not _has_gap(clause)
+        return before in en.DITRANSITIVE | {"call", "calls"} and not _has_gap(clause)
     if last == "that":  # "I like that", but "a place that"
         return bool(before) and before not in _OBJECT_TAKERS
     if last in en.ADVERBS | en.LEAD_INS:

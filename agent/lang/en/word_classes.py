@@ -88,7 +88,7 @@ TRANSITIVE = _inflected(
     suggest describe discuss pick choose spend send wear build create order finish miss remind mean
     let have go learn play fix catch carry hold add check own expect discover receive remember
     imagine explain share avoid figure look sound hear borrow invite adopt listen rely belong
-    contain require cause allow prepare bake grab suspect assume"""
+    contain require cause allow prepare bake grab suspect assume adore dislike collect"""
 ) | words(
     """made took taken got gotten gave given brought bought found told said saw seen met kept felt
     became thought chose spent sent wore built meant went caught held heard ate"""

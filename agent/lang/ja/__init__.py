@@ -4,8 +4,9 @@ import re
 
 from agent.lang import Greetings, Language, folder_of
 from agent.lang.care import CareWords
-from agent.lang.ja.endings import is_backchannel, is_unfinished
+from agent.lang.ja.endings import ending, is_backchannel
 from agent.lang.ja.grammar import LISTENING
+from agent.lang.ja.seams import join, leans_back
 from agent.lang.ja.sounds import sounds
 from agent.lang.ja.terms import terms
 from agent.lang.life import LifeWords
@@ -18,8 +19,10 @@ _TITLED = re.compile(
 )
 
 LANGUAGE = Language(
-    is_unfinished=is_unfinished,
+    ending=ending,
     is_backchannel=is_backchannel,
+    leans_back=leans_back,
+    join=join,
     sounds=sounds,
     says_save=re.compile("(?!.*ない).*(?:保存|ほぞん|ホゾン|[覚憶]え|おぼえ)"),
     greetings=Greetings(

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.lang.matching import is_made_of, words
+from agent.lang.matching import Completeness, is_made_of, words
 from oboete_memory.lang.ja.morphology import Token, reading, tokens
 
 _SENTENCE_BREAK = re.compile(r"[。!?]+\s*(?=\w)")
@@ -13,7 +13,7 @@ _FILLER = re.compile(
 )
 # Whole, although they end like the middle of a sentence.
 _CLOSING_PHRASE = re.compile(
-    r"(?:かも(?:です)?ね?|こんにち[はわ]|こんばん[はわ]|[初は]じ?めまして|どういたしまして|確かに|たしかに"
+    r"(?:(?<!し)かも(?:です)?ね?|こんにち[はわ]|こんばん[はわ]|[初は]じ?めまして|どういたしまして|確かに|たしかに"
     r"|(?:あなた|君|きみ|そっち|そちら)は|こちらこそ|お大事に|お元気で|ごゆっくり|ないで|また(?:明日|今度|あとで|後で)|もう一[度回]"
     r"|おやすみ|お休み|お疲れ|お願い|ただいま|おかえり|久しぶり|楽しみ|別に|もちろん|よろしく"
     r"|どうぞ|どうも|なるほど|ほうほう|(?:もう少し|もっと).{1,5}[くに]|[短長]めに"
@@ -25,6 +25,13 @@ _RISING_PAUSE = re.compile(r"(?:[はがをにも]|けど|ので|たら)$")
 _MARKING_TIME = re.compile(
     r"(?:(?<=[はがをにも])|(?<=あの|れで|っと|ーと|昨日|最近))(?:です)?ね$|さあ?$"
 )
+# What would follow these is understood.
+_LEFT_UNSAID = re.compile(
+    r"(?:なきゃ|なくちゃ|ないと|いいのに|ってば|うっと|かな[あぁ]?と|のではと|すぎ|気が|まして|ありがたや"
+    r"|(?:私|僕|俺|わたし)も|(?:あなた|君|きみ)の.{1,6}は)$"
+)
+# The sentence was over before this: おいしかったよ、高かったけど.
+_AFTERTHOUGHT = re.compile(r"(?<!そうです)(?<!そうだ)(?:[たるいだす][よね]|大丈夫)[、,][^、,]+$")
 
 # In the て form, these verbs are most often a request to a listener.
 _REQUESTS = words(
@@ -38,17 +45,28 @@ _NARRATIVE = words("昨日 先週 先日 今朝 最近 友達 去年")
 _PREDICATE_NOUNS = words("感じ 予定 つもり 積もり 筈 所 気分 趣味 最高 最悪 派 中 次第 物 訳 事")
 
 
-def is_unfinished(text: str) -> bool:
+def ending(text: str) -> Completeness:
     sentence = _SENTENCE_BREAK.split(text)[-1]
     said = _CLOSING_MARKS.sub("", sentence)
     core = _MARKING_TIME.sub("", said)
     if _FILLER.search(core):
-        return True
+        return "unfinished"
     is_question = sentence.endswith("?") and not _RISING_PAUSE.search(said)
     if is_question or _CLOSING_PHRASE.search(said):
-        return False
+        return "finished"
     morphemes = [t for t in tokens(core) if t.pos[0] != "空白"]
-    return bool(morphemes) and _dangles(morphemes)
+    if not (morphemes and _dangles(morphemes)):
+        return "finished"
+    return "unclear" if _may_stop_there(core, morphemes) else "unfinished"
+
+
+def _may_stop_there(core: str, morphemes: list[Token]) -> bool:
+    last = morphemes[-1]
+    if last.pos[0] in ("名詞", "接尾辞"):  # 最近 sets a scene. Any other may be an answer.
+        return "副詞可能" not in last.pos
+    if last.surface in ("くらい", "ぐらい", "だけ", "って"):  # 三年くらい, 来るんだって
+        return True
+    return bool(_LEFT_UNSAID.search(core) or _AFTERTHOUGHT.search(core))
 
 
 def _dangles(morphemes: list[Token]) -> bool:
@@ -93,7 +111,9 @@ def _is_request(morphemes: list[Token]) -> bool:
 def _places_something(morphemes: list[Token]) -> bool:
     """A plain verb looks the same before a noun as at the end. These few mostly precede one."""
     ending = "".join(token.surface for token in morphemes[-3:])
-    return ending.endswith(("にある", "という", "っていう", "ういう", "といった", "に関する"))
+    return ending.endswith(
+        ("にある", "という", "っていう", "ういう", "ああいう", "といった", "に関する")
+    )
 
 
 def _noun_dangles(morphemes: list[Token]) -> bool:

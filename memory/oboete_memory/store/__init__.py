@@ -225,6 +225,9 @@ class Store(Accounts, Protocol):
 
     async def reject(self, user: str, candidate_id: str) -> bool: ...
 
+    async def withdraw(self, user: str, candidate_id: str) -> None:
+        """Expire a candidate before its time, if it is pending."""
+
     async def add(self, user: str, proposal: Proposal) -> Saved:
         """Save what the user typed. This, `edit` and `amend` raise Unkeepable if it is saved."""
 

@@ -181,6 +181,11 @@ class SqlStore(SqlAccounts):
             await self._tables.decide(user, candidate_id, "rejected")
             return True
 
+    async def withdraw(self, user: str, candidate_id: str) -> None:
+        async with self._log.writing(user):
+            if await self._tables.find_pending(user, candidate_id):
+                await self._tables.decide(user, candidate_id, "expired", "withdrawn")
+
     # What the user types
 
     async def add(self, user: str, proposal: Proposal) -> Saved:

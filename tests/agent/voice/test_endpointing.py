@@ -1,10 +1,11 @@
 import tomllib
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.voice.endpointing import is_backchannel, is_unfinished
+from agent.voice.endpointing import completeness, is_backchannel
 from tests.support.data import DATA, TESTS, needs_data, thinking_pauses
 
 FULL_STOP = {"en": ".", "ja": "。"}
@@ -17,15 +18,13 @@ def cases(group):
 
 
 @pytest.mark.parametrize("stop", [False, True])
-def test_grammar_decides_with_or_without_a_full_stop(stop):
-    def judged(group):
-        return {
-            text: is_unfinished(text + FULL_STOP[lang] * (stop and text[-1].isalnum()), lang)
-            for lang, text in cases(group)
-        }
-
-    assert [text for text, unfinished in judged("unfinished").items() if not unfinished] == []
-    assert [text for text, unfinished in judged("finished").items() if unfinished] == []
+@pytest.mark.parametrize("group", ["finished", "unclear", "unfinished"])
+def test_grammar_decides_with_or_without_a_full_stop(group, stop):
+    judged = {
+        text: completeness(text + FULL_STOP[lang] * (stop and text[-1].isalnum()), lang)
+        for lang, text in cases(group)
+    }
+    assert {text: found for text, found in judged.items() if found != group} == {}
 
 
 def test_listening_noises_are_backchannels():
@@ -39,7 +38,9 @@ def test_words_that_ask_for_the_floor_are_not():
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_few_thinking_pauses_are_missed(lang):
     pairs = thinking_pauses(lang)
-    missed = [half for half, _ in pairs if not is_unfinished(half + FULL_STOP[lang], lang)]
+    missed = [
+        half for half, _ in pairs if completeness(half + FULL_STOP[lang], lang) != "unfinished"
+    ]
     assert len(missed) <= 0.05 * len(pairs)
 
 
@@ -47,12 +48,14 @@ def test_few_thinking_pauses_are_missed(lang):
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_most_lines_of_real_chat_are_finished(lang):
     lines = (DATA / f"text/chat-{lang}.txt").read_text("utf-8").splitlines()[1:]
-    assert sum(is_unfinished(line, lang) for line in lines) <= 0.12 * len(lines)
+    found = Counter(completeness(line, lang) for line in lines)
+    assert found["unclear"] + found["unfinished"] <= 0.12 * len(lines)
+    assert found["unfinished"] <= 0.1 * len(lines)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text() | st.text("てしねさをー、。? a'"), st.sampled_from(["en", "ja"]))
 def test_a_trailing_comma_is_a_pause_and_no_text_is_an_error(text, lang):
-    is_unfinished(text, lang)
-    assert is_unfinished(text + ",", lang)
+    completeness(text, lang)
+    assert completeness(text + ",", lang) == "unfinished"
     assert not is_backchannel(text + " stop", lang)

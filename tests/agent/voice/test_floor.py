@@ -1,8 +1,9 @@
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agent.voice.floor import (
-    PATIENCE,
+    WAITS,
     Finished,
     Floor,
     Held,
@@ -18,8 +19,8 @@ from agent.voice.floor import (
 
 
 class Stage:
-    def __init__(self):
-        self.floor, self.now = Floor(), 0.0
+    def __init__(self, patience=0.0):
+        self.floor, self.now, self.patience = Floor(patience=patience), 0.0, patience
 
     def send(self, *events):
         done = []
@@ -32,7 +33,7 @@ class Stage:
         done = []
         for _ in range(round(seconds / 0.02)):
             self.now += 0.02
-            done += self.send(Tick(something_to_say))
+            done += self.send(Tick(something_to_say, self.patience))
         return done
 
     def hear(self, reading):
@@ -48,8 +49,8 @@ def speaking(resumable=True):
 def test_a_finished_sentence_is_answered_quickly_and_committed_at_the_first_sound():
     stage = Stage()
     assert stage.hear("finished") == ["answer"]
-    assert stage.send(Ready(True)) + stage.wait(0.44) == []
-    assert stage.wait(0.02) == ["commit", "play"]
+    assert stage.send(Ready(True)) + stage.wait(0.42) == []
+    assert stage.wait(0.04) == ["commit", "play"]
 
 
 def test_typed_text_is_taken_while_speech_is_heard_and_its_reply_waits():
@@ -60,7 +61,7 @@ def test_typed_text_is_taken_while_speech_is_heard_and_its_reply_waits():
 
 def test_a_spoken_turn_that_ends_later_replaces_the_reply_to_a_typed_one():
     stage = Stage()
-    assert stage.hear("unfinished") + stage.send(Typed()) == ["answer_typed"]
+    assert stage.hear("unclear") + stage.send(Typed()) == ["answer_typed"]
     assert stage.wait(1.2) == ["stop", "answer", "commit"]
 
 
@@ -69,11 +70,39 @@ def test_a_slow_reply_does_not_keep_the_turn_open():
     assert stage.hear("finished") + stage.wait(1.2) == ["answer", "commit"]
 
 
-def test_an_unfinished_sentence_is_not_cut_in_on_for_a_second():
+@pytest.mark.parametrize("patience", [0, 2])
+@pytest.mark.parametrize(
+    ("ending", "pause"), [("finished", 0.4), ("unclear", 1), ("unfinished", 2)]
+)
+def test_a_pause_is_not_cut_in_on_for_as_long_as_the_ending_deserves(ending, pause, patience):
+    stage = Stage(patience)
+    assert stage.hear(ending) + stage.wait(pause + patience) == ["answer"]
+    assert stage.send(Ready(True)) == []
+    assert stage.wait(0.24) == ["commit", "play"]
+
+
+@pytest.mark.parametrize(("after", "going_on"), [(1.4, True), (1.6, False)])
+def test_only_a_sound_early_in_the_reply_may_be_the_rest_of_the_turn(after, going_on):
     stage = Stage()
-    assert stage.hear("unfinished") + stage.wait(0.8) == ["answer"]
-    assert stage.send(Ready(True)) + stage.wait(0.24) == []
-    assert stage.wait(0.1) == ["commit", "play"]
+    assert stage.hear("finished") + stage.wait(5) == ["answer", "commit"]
+    assert stage.send(Ready(True)) + stage.wait(after) + stage.send(Sound(True)) == [
+        "play",
+        "pause",
+    ]
+    assert stage.floor.going_on == going_on
+
+
+def test_a_sound_over_a_confirmation_is_never_the_rest_of_a_turn():
+    stage = Stage()
+    stage.hear("finished")
+    stage.send(Ready(True))
+    assert stage.wait(0.5) + stage.send(Finished(False)) == ["commit", "play"]
+    assert stage.wait(1.1, True) + stage.send(Ready(False), Sound(True)) == [
+        "offer",
+        "play",
+        "stop",
+    ]
+    assert not stage.floor.going_on
 
 
 def test_going_on_drops_the_reply_and_commits_once():
@@ -133,7 +162,7 @@ def test_push_to_talk_keeps_the_turn_open():
 EVENTS = st.one_of(
     st.builds(Sound, st.booleans()),
     st.builds(Lull, st.floats(0, 2)),
-    st.builds(Words, st.sampled_from(["nothing", *PATIENCE])),
+    st.builds(Words, st.sampled_from(["nothing", *WAITS])),
     st.builds(Ready, st.booleans()),
     st.builds(Held, st.booleans()),
     st.builds(Tick, st.booleans()),

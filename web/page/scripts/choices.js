@@ -17,4 +17,5 @@ function choice(name, fallback) {
 export const chosenLanguage = choice("language", "");
 export const deviceId = choice("microphone", "");
 export const pushToTalk = choice("push-to-talk", false);
+export const patience = choice("patience", null); // null leaves it to the server
 export const speed = choice("speed", 1);

@@ -6,7 +6,7 @@ from agent.lang import language
 
 LANGUAGE = replace(
     language("en"),
-    is_unfinished=lambda text: text.endswith((" et", " sed")),
+    ending=lambda text: "unfinished" if text.endswith((" et", " sed")) else "finished",
     is_backchannel=lambda text: text.strip(".") == "ita",
     instruction="Always speak Latin.",
 )

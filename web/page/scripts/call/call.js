@@ -2,7 +2,7 @@
 
 import { lockout, server } from "../api.js";
 import { Cell, watch } from "../cell.js";
-import { pushToTalk, speed } from "../choices.js";
+import { patience, pushToTalk, speed } from "../choices.js";
 import { language } from "../language.js";
 import { sleep, status, whenReady } from "../server.js";
 import { report, resolve, Trouble, troubles } from "../troubles.js";
@@ -115,6 +115,7 @@ function receive(news) {
     case "call_started":
       voice.value = line.voice;
       send({ type: "speed", value: speed.value });
+      if (patience.value !== null) send({ type: "patience", value: patience.value });
       if (held.value) send({ type: "hold", held: true });
       state.value = "listening";
       break;
@@ -123,6 +124,7 @@ function receive(news) {
       break;
     case "voice_changed":
       speed.value = news.speed;
+      if (news.patience !== (patience.value ?? status.value.patience)) patience.value = news.patience;
       break;
     case "goodbye":
       end();
@@ -156,6 +158,7 @@ watch([microphone.track, muted, pushToTalk, held], () => {
 });
 microphone.track.onChange((track) => line?.transmit(track));
 speed.onChange((value) => send({ type: "speed", value }));
+patience.onChange((value) => send({ type: "patience", value }));
 held.onChange((value) => send({ type: "hold", held: value }));
 lockout.onChange((reason) => reason && end());
 addEventListener("pagehide", end);

@@ -24,8 +24,17 @@ function addLine(kind, speaker) {
   return line;
 }
 
-function hear({ turn_id, text }, partial) {
-  const line = $(`[data-turn="${CSS.escape(turn_id)}"]`, log) ?? addLine("user", strings().you);
+const lineOf = (turnId) => $(`[data-turn="${CSS.escape(turnId)}"]`, log);
+
+/** The start of a sentence gives way to the whole, and so does the reply that cut in on it. */
+function withdraw(start) {
+  if (start?.nextElementSibling?.matches(".agent")) start.nextElementSibling.remove();
+  start?.remove();
+}
+
+function hear({ turn_id, text, continues }, partial) {
+  if (continues) withdraw(lineOf(continues));
+  const line = lineOf(turn_id) ?? addLine("user", strings().you);
   line.dataset.turn = turn_id;
   line.classList.toggle("partial", partial);
   $(".words", line).textContent = text;

@@ -2,9 +2,10 @@ import * as call from "../call/call.js";
 import { loudnessMeter } from "../call/loudness.js";
 import { Microphone, microphones } from "../call/microphone.js";
 import { Cell, watch } from "../cell.js";
-import { deviceId, pushToTalk, speed } from "../choices.js";
+import { deviceId, patience, pushToTalk, speed } from "../choices.js";
 import { $ } from "../dom.js";
 import { language, strings } from "../language.js";
+import { status } from "../server.js";
 
 const dialog = $("#settings");
 const picker = $("#microphones");
@@ -67,4 +68,16 @@ $("#speed").addEventListener("change", ({ target }) => (speed.value = target.val
 watch([speed, language], () => {
   $("#speed").value = speed.value;
   showSpeed();
+});
+
+function showPatience() {
+  const text = strings().extraSeconds($("#patience").valueAsNumber);
+  $("#patience-value").textContent = $("#patience").ariaValueText = text;
+}
+
+$("#patience").addEventListener("input", showPatience);
+$("#patience").addEventListener("change", ({ target }) => (patience.value = target.valueAsNumber));
+watch([patience, status, language], () => {
+  $("#patience").value = patience.value ?? status.value?.patience ?? 0;
+  showPatience();
 });
