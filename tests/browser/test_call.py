@@ -12,7 +12,7 @@ from tests.support.browser import (
     until_sound_received,
 )
 from tests.support.echo_service import until
-from web.protocol.call import Backend, HangUp, Readiness, Speed
+from web.protocol.call import Backend, HangUp, Patience, Readiness, Speed
 from web.protocol.events import (
     Announcement,
     Caption,
@@ -228,6 +228,30 @@ async def test_speaking_speed_applies_now_and_on_the_next_visit(page, site, call
     await button(page, "Start talking").click()
     later = await site.call(2)
     await until(lambda: later.messages == [Speed(value=1.3)])
+
+
+async def test_patience_follows_the_slider_and_the_voice_and_lasts(page, site, call):
+    slider = page.get_by_role("slider", name="Time to think")
+    await button(page, "Settings").click()
+    await expect(slider).to_have_attribute("aria-valuetext", "Normal")
+    await slider.fill("1")
+    await until(lambda: Patience(value=1) in call.messages)
+    call.send(VoiceChanged(speed=1, patience=2))
+    await expect(slider).to_have_attribute("aria-valuetext", "2 seconds more")
+
+    await page.reload()
+    await button(page, "Start talking").click()
+    later = await site.call(2)
+    await until(lambda: Patience(value=2) in later.messages)
+
+
+async def test_a_whole_sentence_replaces_its_start_and_the_reply_to_that(page, call):
+    call.send(Transcript(event="transcript_final", turn_id="a", text="I love jazz."))
+    call.send(ReplyFinished(turn_id="a", text="Oh, jazz is", interrupted=True))
+    call.send(Transcript(event="transcript_partial", turn_id="b", text="And blues."))
+    whole = "I love jazz and blues."
+    call.send(Transcript(event="transcript_final", turn_id="b", text=whole, continues="a"))
+    await expect(page.locator("#captions .words")).to_have_text([whole])
 
 
 async def test_a_call_goes_on_while_the_chat_model_arrives_or_fails(page, site):
