@@ -17,6 +17,7 @@ from tests.support.data import DATA
 SECTIONS = {
     "base": sections.base,
     "small": sections.small,
+    "launch": sections.launch,
     "barge-in": sections.barge_in,
     "japanese": sections.japanese,
     "long": sections.long,
@@ -34,7 +35,9 @@ def main() -> int:
     parser.add_argument("--no-pipecat", action="store_true", help="measure Oboete alone")
     parser.add_argument("--max-calls", type=_positive, default=3, help="the limit to overload")
     parser.add_argument("--chart", type=Path, default=ROOT / "docs/images/delay.svg")
-    parser.add_argument("--beside", type=Path, help="a checkout to compare `keyless` with")
+    parser.add_argument(
+        "--beside", type=Path, help="a checkout to compare `base` and `keyless` with"
+    )
     options = parser.parse_args()
     if not DATA.exists():
         parser.error("the recordings in ../shared/data are needed")

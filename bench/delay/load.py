@@ -14,7 +14,7 @@ from bench.delay.servers import Server
 from bench.delay.talk import Turn, call, median
 from tests.support.caller import Phone
 
-_CROWDS = (2, 4, 6, 8, 12, 16)
+_CROWDS = (4, 8, 10, 12, 16)
 _TURN_SECONDS = 5  # about one exchange; callers start evenly over it, so as not to be in step
 _REDIAL_SECONDS = 2
 

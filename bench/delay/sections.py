@@ -7,7 +7,15 @@ from pathlib import Path
 
 from bench.delay.report import milliseconds, show, show_ratio, show_turns, verdict
 from bench.delay.rig import Conversation, Name, Setup, converse, running
-from bench.delay.script import REPLIES, Replies, monologue, seconds, sentences, short_sentences
+from bench.delay.script import (
+    FIRST_TOKEN_SECONDS,
+    REPLIES,
+    Replies,
+    monologue,
+    seconds,
+    sentences,
+    short_sentences,
+)
 from bench.delay.talk import Turn, call, median, percentile
 
 _SILENT_SECONDS = 8
@@ -34,32 +42,55 @@ class Run:
 
 async def base(run: Run) -> None:
     """End of speech to first sound, with Whisper base"""
-    await _compare(run, "base", median_at_most=0.45, tail_at_most=0.5)
+    ours = await _compare(run, "base", own_at_most=0.22)
+    if run.earlier:
+        clips = short_sentences("en", run.turns or _BESIDE_EARLIER)
+        _show(theirs := await converse(Setup(checkout=run.earlier), clips), "The other version")
+        show_ratio("Ratio of peak memory", ours.server.peak_bytes / theirs.server.peak_bytes, 1)
 
 
 async def small(run: Run) -> None:
     """End of speech to first sound, with Whisper small"""
-    await _compare(run, "small", median_at_most=0.3, tail_at_most=None)
+    await _compare(run, "small", own_at_most=0.17)
 
 
-async def _compare(
-    run: Run, whisper: str, median_at_most: float, tail_at_most: float | None
-) -> None:
+async def _compare(run: Run, whisper: str, own_at_most: float) -> Conversation:
     clips = short_sentences("en", run.turns or 30)
     results: list[Conversation] = []
     for name in run.names:
         results.append(result := await converse(Setup(name, whisper=whisper), clips))
         run.compared.setdefault(whisper, {})[name] = result.turns
-        show_turns(name, result.turns)
-        show("  CPU time", f"{result.cpu_seconds:.1f} s")
-        show("  peak memory", f"{result.server.peak_bytes / 1e6:,.0f} MB")
-        show("  launch to ready", f"{result.server.launch_seconds:.1f} s")
+        _show(result, name)
     if len(results) == 2:
         ours, theirs = results
+        own = [median(each.turns) - FIRST_TOKEN_SECONDS for each in results]
         tails = percentile(ours.turns, 95), percentile(theirs.turns, 95)
-        show_ratio("Ratio of medians", median(ours.turns) / median(theirs.turns), median_at_most)
-        show_ratio("Ratio of 95th percentiles", tails[0] / tails[1], tail_at_most)
+        show_ratio("Ratio of medians", median(ours.turns) / median(theirs.turns))
+        show_ratio("Ratio of own delays", own[0] / own[1], own_at_most)
+        show_ratio("Ratio of 95th percentiles", tails[0] / tails[1])
         show_ratio("Ratio of CPU times", ours.cpu_seconds / theirs.cpu_seconds, 1)
+    return results[0]
+
+
+def _show(result: Conversation, name: str) -> None:
+    show_turns(name, result.turns)
+    show("  CPU time", f"{result.cpu_seconds:.1f} s")
+    show("  peak memory", f"{result.server.peak_bytes / 1e6:,.0f} MB")
+    show("  launch to ready", f"{result.server.launch_seconds:.1f} s")
+
+
+async def launch(run: Run) -> None:
+    """Launch to ready with Whisper base, in turn, with the files in the page cache"""
+    times: dict[Name, list[float]] = {name: [] for name in run.names}
+    for _ in range(1 + (run.turns or 5)):
+        for name in run.names:
+            async with running(Setup(name), Replies(REPLIES["en"])) as server:
+                times[name].append(server.launch_seconds)
+    medians = [statistics.median(each[1:]) for each in times.values()]
+    for name, middle in zip(times, medians, strict=True):
+        show(name, f"median {milliseconds(middle)}")
+    if len(medians) == 2:
+        show_ratio("Ratio of medians", medians[0] / medians[1], 1)
 
 
 async def japanese(run: Run) -> None:
@@ -90,7 +121,7 @@ async def barge_in(run: Run) -> None:
             f"{len(overruns)} times",
         )
     if len(medians) == 2:
-        show_ratio("Ratio of medians", medians[0] / medians[1], 0.6)
+        show_ratio("Ratio of medians", medians[0] / medians[1], 0.35)
 
 
 async def long(run: Run) -> None:
