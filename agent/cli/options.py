@@ -47,7 +47,7 @@ JsonOption = Annotated[
 # Each has its type, and its help.
 MODELS: dict[str, tuple[Any, str]] = {
     "lang": (Lang, "By default, the system's language."),
-    "stt_model": (str, "tiny, base, small, or a CTranslate2 Whisper folder."),
+    "stt_model": (str, "tiny, base, small, large-v3-turbo, or a CTranslate2 Whisper folder."),
     "models_dir": (Path, "Where models are installed."),
     "chat_model": (str, "The embedded chat model: a GGUF file, or a Hugging Face name."),
 }
