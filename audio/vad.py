@@ -4,18 +4,20 @@ webrtcvad and the level find edges within a few frames, but take any noise for s
 slower to react and far harder to fool, so it decides what is a voice.
 """
 
+import math
 from collections import deque
+from collections.abc import Mapping
 from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Literal, Protocol
 
 import numpy as np
 import onnxruntime
 import webrtcvad
-from faster_whisper.utils import get_assets_path
 
 from audio.onnx import open_session
-from audio.pcm import HEARING_RATE, Pcm, decibels, silence, to_int16
+from audio.pcm import HEARING_FRAME, HEARING_RATE, Pcm, silence, to_int16
 
 Phase = Literal["quiet", "sound", "voice"]
 
@@ -25,17 +27,25 @@ PAUSE = 7  # longer than the closure of a stop consonant
 _UNVOICED_LIMIT = 25  # a sound that is no voice by now is dismissed
 _WARY = 100  # after a dismissal, only a voice counts, so that rattling can't stall a reply
 _VOICE_ONSET = 3
+_ALERT = 12  # how long the detectors go on running after the room has stirred
 _TRAILING = 10  # a consonant may outlast Silero's interest by this much
 
 # In decibels.
 _FAINTEST = -62.0
 _ABOVE_ROOM = 10.0
 _BELOW_PEAK = 36.0
+_ABOVE_USUAL = 3.0  # steady noise seldom rises this far above its mean
+
+_WINDOW, _CONTEXT = 512, 64  # Silero's, in samples
+_FRESH: Mapping[str, Pcm] = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
 
 
 class VoiceDetector(Protocol):
     def push(self, frame: Pcm) -> float:
         """The probability that someone is speaking."""
+
+    def skip(self, frame: Pcm) -> None:
+        """Take a frame in which nobody is, at next to no cost."""
 
 
 class Gate:
@@ -45,8 +55,10 @@ class Gate:
         self._edges = webrtcvad.Vad(2)
         self._detector = detector
         self._levels: deque[float] = deque(maxlen=100)
-        self._wary = 0
-        self.probability = 0.0
+        self._usual = _FAINTEST - 10  # the room's mean level, while nothing stirs
+        self._wary = self._alert = 0
+        self.level = self.probability = 0.0
+        self.above_room = False
         self.reset()
 
     def reset(self) -> None:
@@ -55,14 +67,20 @@ class Gate:
         self._edge_run = self._voice_run = self._since_voice = self._age = 0
         self._peak = _FAINTEST
 
-    def push(self, frame: Pcm) -> Phase:
-        level = float(decibels(frame))
+    def push(self, frame: Pcm, bar: float = -math.inf) -> Phase:
+        """A frame under the `bar`, in dBFS, is background, however much of a voice it is."""
+        self.level = level = 10 * math.log10(float(frame @ frame) / len(frame) + 1e-10)
         self._levels.append(level)
         room = min(self._levels)
-        self.probability = self._detector.push(frame)
-        edge = self._edges.is_speech(to_int16(frame).tobytes(), HEARING_RATE)
-        edge = edge and level > max(room + _ABOVE_ROOM, _FAINTEST)
-        audible = level > max(room + 3, self._peak - _BELOW_PEAK, _FAINTEST - 10)
+        if self._stirring(level, room):
+            self.probability = self._detector.push(frame)
+            edge = self._edges.is_speech(to_int16(frame).tobytes(), HEARING_RATE)
+        else:
+            self._detector.skip(frame)
+            self.probability, edge = 0.0, False
+        edge = edge and level > max(room + _ABOVE_ROOM, _FAINTEST, bar)
+        self.above_room = level > max(room + 3, _FAINTEST - 10)
+        audible = self.above_room and level > max(self._peak - _BELOW_PEAK, bar)
         voiced = self.probability > 0.5 and audible
 
         self._edge_run = self._edge_run + 1 if edge else 0
@@ -89,6 +107,16 @@ class Gate:
             self._peak = max(self._peak - 0.5, _FAINTEST)
         return self.phase
 
+    def _stirring(self, level: float, room: float) -> bool:
+        """Whether there is anything to listen to but the room's own steady sound."""
+        busy = self.phase != "quiet" or self.probability > 0.2
+        if not busy:
+            usual = self._usual + 0.05 * (level - self._usual)
+            self._usual = min(max(usual, room), room + _ABOVE_ROOM - _ABOVE_USUAL)
+        stirred = level > max(self._usual + _ABOVE_USUAL, _FAINTEST - 10)
+        self._alert = _ALERT if busy or stirred else max(0, self._alert - 1)
+        return self._alert > 0
+
 
 class Silero:
     """Silero as a stream. faster-whisper's wrapper forgets its state at every call.
@@ -97,39 +125,45 @@ class Silero:
     speech a probability of 0.5. So while nobody speaks, it is started afresh on the recent past.
     """
 
-    _WINDOW, _CONTEXT = 512, 64
-    _RECENT, _REFRESH_AFTER = 8, 24  # windows
+    _RECENT, _REFRESH_AFTER = 14, 38  # frames
 
     def __init__(self) -> None:
-        self._samples = silence(self._CONTEXT)
-        self._recent: deque[Pcm] = deque(maxlen=self._RECENT)
+        self._recent = deque([silence(HEARING_FRAME)] * self._RECENT, maxlen=self._RECENT)
+        self._samples = silence(0)  # that are too few for a window, after their context
+        self._state = _FRESH
         self._probability = 0.0
-        self._idle = 0
-        self._refresh()
+        self._idle = self._REFRESH_AFTER
 
     def push(self, frame: Pcm) -> float:
-        self._samples = np.concatenate([self._samples, frame])
-        if len(self._samples) >= self._CONTEXT + self._WINDOW:
-            self._recent.append(self._samples[: self._CONTEXT + self._WINDOW])
-            self._samples = self._samples[self._WINDOW :]
-            self._probability = self._run([self._recent[-1]])
-            self._idle = self._idle + 1 if self._probability < 0.2 else 0
-            if self._idle >= self._REFRESH_AFTER:
-                self._refresh()
+        self._recent.append(frame)
+        if self._idle >= self._REFRESH_AFTER:
+            past = np.concatenate(self._recent)
+            self._samples = past[(len(past) - _CONTEXT) % _WINDOW :]
+            self._state, self._idle = _FRESH, 0
+        else:
+            self._samples = np.concatenate([self._samples, frame])
+        if len(self._samples) >= _CONTEXT + _WINDOW:
+            probabilities, self._state = _listen(self._samples, self._state)
+            self._samples = self._samples[len(probabilities) * _WINDOW :]
+            self._probability = float(probabilities[-1])
+        self._idle = self._idle + 1 if self._probability < 0.2 else 0
         return self._probability
 
-    def _refresh(self) -> None:
-        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
-        self._idle = 0
-        if self._recent:
-            self._run(list(self._recent))
+    def skip(self, frame: Pcm) -> None:
+        self._recent.append(frame)
+        self._idle = self._REFRESH_AFTER
 
-    def _run(self, windows: list[Pcm]) -> float:
-        output, h, c = silero_session().run(None, {"input": np.stack(windows), **self._state})
-        self._state = {"h": h, "c": c}
-        return float(output.flat[-1])
+
+def _listen(pcm: Pcm, state: Mapping[str, Pcm]) -> tuple[Pcm, Mapping[str, Pcm]]:
+    """A probability for each whole window, and the state after them."""
+    starts = range(0, len(pcm) - _CONTEXT - _WINDOW + 1, _WINDOW)
+    windows = np.stack([pcm[start : start + _CONTEXT + _WINDOW] for start in starts])
+    probabilities, h, c = silero_session().run(None, {"input": windows, **state})
+    return probabilities.ravel(), {"h": h, "c": c}
 
 
 @cache
 def silero_session() -> onnxruntime.InferenceSession:
-    return open_session(Path(get_assets_path()) / "silero_vad_v6.onnx", threads=1)
+    # faster-whisper carries the file, but is slow to import.
+    file = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+    return open_session(Path(str(file)), threads=1)

@@ -1,21 +1,25 @@
-"""Every figure about taking turns: `python -m bench.turns [PART...]`."""
+"""Every figure about taking turns: `python -m bench.turns [--half tuning] [PART...]`."""
 
+import argparse
 import gc
-import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import get_args
 
 import numpy as np
 import psutil
 
 from agent.ends.headless import HeadlessLine, Loudspeaker
 from audio.pcm import Pcm, decibels, frames_of
-from bench import network
+from bench import hearing, network
+from bench.hearing import note
 from oboete_memory.lang import Lang
 from tests.support.barge_in import INTERRUPTIONS, QUESTION, SHORT_REPLY, barge_in_faults
 from tests.support.data import DATA
 from tests.support.rig import (
     LANGS,
     LONG_REPLY,
+    Half,
     Rig,
     Row,
     named,
@@ -57,25 +61,6 @@ BACKCHANNELS: dict[Lang, tuple[str, ...]] = {
 _RECORDED_BACKCHANNELS = ("YES", "なるほど", "本当に", "了解")
 
 
-async def hearing(rig: Rig, lang: Lang) -> list[Row]:
-    async def become_turns(folder: str) -> list[bool]:
-        results = []
-        for row, pcm in recordings(DATA / folder):
-            async with rig.call(lang) as line:
-                await line.settle()
-                await line.play(pcm)
-                await line.settle()
-            finals = [event.text for event in named(line, "transcript_final")]
-            results.append(bool(finals))
-            _note(bool(finals) == (folder == "noise"), row["file"], finals)
-        return results
-
-    return [
-        ("Noise clips that become a turn", lang, share(await become_turns("noise"))),
-        ("Speech clips that become a turn", lang, share(await become_turns(f"speech-{lang}"))),
-    ]
-
-
 async def interruptions(rig: Rig, lang: Lang) -> list[Row]:
     async def survives(name: str, pcm: Pcm, should: bool) -> bool:
         async with rig.call(lang) as line:
@@ -85,7 +70,7 @@ async def interruptions(rig: Rig, lang: Lang) -> list[Row]:
             await line.wait(1)
             await line.play(pcm)
             survived = not (await next_event(line, "reply_finished", since=0)).interrupted
-        _note(survived != should, name, [e.text for e in named(line, "transcript_partial")][-2:])
+        note(survived != should, name, [e.text for e in named(line, "transcript_partial")][-2:])
         return survived
 
     rig.chat.reply = LONG_REPLY[lang]
@@ -134,7 +119,7 @@ async def sweep(rig: Rig, lang: Lang) -> list[Row]:
     for offset in np.arange(50) * 0.05:
         found = await barge_in_faults(rig, lang, float(offset))
         faults.append(bool(found))
-        _note(faults[-1], f"{offset=:.2f}", *found)
+        note(faults[-1], f"{offset=:.2f}", *found)
     return [("Faults in a barge-in swept over 2.5 s in 50 ms steps", lang, share(faults))]
 
 
@@ -171,7 +156,7 @@ async def meetings(rig: Rig, lang: Lang) -> list[Row]:
             overlap += sounding[int(begin * 50) : int(end * 50)].sum() / 50
         finals = {event.turn_id: event.text for event in named(line, "transcript_final")}
         turns += len(finals)
-        _note(True, row["file"], list(finals.values()))
+        note(True, row["file"], list(finals.values()))
     figure = f"{turns:.0f} turns; the agent talks over {overlap:.1f} of {seconds:.0f} s"
     return [("Meeting excerpts", lang, figure)]
 
@@ -181,13 +166,8 @@ async def _exchange(line: HeadlessLine, pcm: Pcm) -> None:
     await line.settle()
 
 
-def _note(worth_it: bool, *details: object) -> None:
-    if worth_it:
-        print("   ", *details, file=sys.stderr)
-
-
 Part = Callable[[Rig, Lang], Awaitable[list[Row]]]
-PARTS: list[Part] = [hearing, interruptions, echo, sweep, endurance, meetings]
+PARTS: list[Part] = [interruptions, echo, sweep, endurance, meetings]
 
 
 async def _measure(part: Part, lang: Lang) -> list[Row]:
@@ -196,10 +176,18 @@ async def _measure(part: Part, lang: Lang) -> list[Row]:
 
 
 if __name__ == "__main__":
-    wanted = set(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("wanted", nargs="*", help="parts and languages; by default, all")
+    parser.add_argument("--half", choices=get_args(Half), default="held-out")
+    options = parser.parse_args()
+    wanted = set(options.wanted)
+    parts: dict[str, Part] = {
+        **{part.__name__: partial(part, half=options.half) for part in hearing.PARTS},
+        **{part.__name__: part for part in PARTS},
+    }
     for lang in [lang for lang in LANGS if lang in wanted] or LANGS:
-        for part in PARTS:
-            if part.__name__ in wanted or not wanted - {*LANGS}:
+        for name, part in parts.items():
+            if name in wanted or not wanted - {*LANGS}:
                 print_rows(run_virtually(_measure(part, lang)))
     if "network" in wanted or not wanted:
         print_rows(network.figures(DATA))

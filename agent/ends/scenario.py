@@ -113,6 +113,7 @@ async def perform(script: Script, line: HeadlessLine, spoken: Mapping[str, Pcm])
     """Act the script out, with `spoken` for its `say` lines. Returns what was not met."""
     steps, echo = script.scenario.steps, script.scenario.echo
     line.room = Loudspeaker(echo.decibels, echo.delay) if echo else None
+    line.call.change_microphone()  # Each file was recorded at its own level.
     starts: list[int] = []
     since = len(line.events)
     missed: list[str] = []

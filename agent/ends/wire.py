@@ -81,6 +81,7 @@ class WiredCall:
     def __init__(self, call: Call) -> None:
         self._call = call
         self.hear, self.speak = call.hear, call.speak
+        self.change_microphone = call.change_microphone
         self.hung_up = False
 
     @property

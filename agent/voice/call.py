@@ -118,6 +118,9 @@ class Call:
     def delivery(self, delivery: Delivery) -> None:
         self._conversation.controls.delivery = delivery
 
+    def change_microphone(self) -> None:
+        self._transcriber.foreground.forget()
+
     def hold(self, held: bool) -> None:
         self._dispatch(floor.Held(held))
 

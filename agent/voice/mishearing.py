@@ -1,6 +1,6 @@
 """What deserves a second hearing, when Whisper has written something close to it.
 
-A consent phrase and a plain statement of danger must not be lost to one misheard word.
+A consent phrase, a no and a plain statement of danger must not be lost to one misheard word.
 """
 
 from collections.abc import Iterator
@@ -27,16 +27,24 @@ _DANGER_LEEWAY = Leeway(4.5)
 
 _MOST_STATEMENTS = 3  # Each costs a pass of Whisper.
 _LONGEST_STATEMENT = 8  # words, or morphemes
+_LONGEST_NO = 12  # characters. In a longer answer, the rest says which it is.
 _SLIP = 5  # letters that may have been misheard
 _ENDING = 3  # letters at the end, where Japanese negates and English retracts
 
 
 def lookalikes(text: str, lang: Lang, policy: Policy = DEFAULT) -> dict[str, Leeway]:
-    found = _consent_phrases(text, lang, policy)
+    found = _noes(text, lang) | _consent_phrases(text, lang, policy)
     if by_rule(text, lang).level != "risk":
         grave = islice(_with_statements(text, lang), _MOST_STATEMENTS)
         found |= dict.fromkeys(grave, _DANGER_LEEWAY)
     return found
+
+
+def _noes(text: str, lang: Lang) -> dict[str, Leeway]:
+    if len(text) > _LONGEST_NO:
+        return {}
+    noes = (no for no in SPEECH[lang].misheard_noes if no.written.search(text))
+    return {no.written.sub(no.said, text): Leeway(no.worse_by) for no in noes}
 
 
 def _with_statements(text: str, lang: Lang) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -10,6 +10,15 @@ from audio.tts.directions import Aside
 from audio.tts.notation import Reading
 
 OPEN_JTALK = "open-jtalk"
+
+
+@dataclass(frozen=True)
+class MisheardNo:
+    """A yes that Whisper writes for a no."""
+
+    written: re.Pattern[str]
+    said: str
+    worse_by: float  # how much worse the no may fit the sound, in log-probability, and still win
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,9 @@ class Language:
     longest: int
     joint: re.Pattern[str]  # where a speaker could draw breath; the empty group marks the place
     respell: Callable[[str], str] = str  # mends the homophones that Whisper chooses wrongly
+    misheard_noes: tuple[MisheardNo, ...] = ()
+    # The word for a hum, from Whisper's letters and its pitch in semitones; empty if they stand.
+    spell_hum: Callable[[str, Sequence[float]], str] | None = None
 
 
 LANGUAGES: dict[str, Language] = {

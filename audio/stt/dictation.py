@@ -21,6 +21,7 @@ async def dictate_stream(models: Recognisers, lang: str, pieces: Iterable[Pcm]) 
     texts = []
 
     async def take_words() -> None:
+        transcriber.stop_waiting()
         while not isinstance(report := await reports.get(), Words):
             if isinstance(report, Fault):
                 raise RuntimeError(report.message)

@@ -4,12 +4,17 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import TypeVar
 
+import numpy as np
+
 from audio.echo import EchoGuard
+from audio.foreground import Foreground, level_of
 from audio.lang import LANGUAGES
-from audio.pcm import FRAME_SECONDS, Pcm
-from audio.stt.credibility import credible_text, worth_recognising
+from audio.pcm import FRAME_SECONDS, Pcm, decibels
+from audio.pitch import has_pitch
+from audio.stt.credibility import credible_text, is_hum, worth_recognising
 from audio.stt.recogniser import Lookalikes, Recogniser
 from audio.stt.utterance import Piece, Utterance
 from audio.vad import ONSET, Gate, Phase, Silero, VoiceDetector
@@ -19,6 +24,7 @@ from audio.worker import TRANSCRIPT, Worker
 _PRE_ROLL = 20
 _ECHO_PATIENCE = 30  # how long the call's first echo may take to be recognised as one
 _DOUBT_LASTS = 55
+_FAINT_WORDS_WAIT = 100  # for a louder voice, which would show them to be the background's
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50
@@ -78,17 +84,22 @@ class Transcriber:
         self._report = report
         self.echo = EchoGuard()
         self._gate = Gate(models.detector())
-        self._pre_roll: deque[Pcm] = deque(maxlen=_PRE_ROLL)
+        self.foreground = Foreground()
+        self._pre_roll: deque[tuple[Pcm, float]] = deque(maxlen=_PRE_ROLL)
         self._work = asyncio.Event()
         self._phase: Phase = "quiet"
         self._reported: Phase = "quiet"
         self._sound_age = self._since_voice = 0
         self._partial_at = _FIRST_PARTIAL
         self._words_due = self._doubtful = self._unclear_ending = False
+        self._waiting = False  # with faint words
+        self._vouched = False  # the words were reported without doubt
         self._utterance = Utterance(LANGUAGES[lang].space)
 
     def clear(self) -> None:
         """The turn is over. What comes next is a new one."""
+        self.foreground.close_turn(had_words=bool(self._text))
+        self._vouched = False
         self._utterance = Utterance(LANGUAGES[self._lang].space)
         self._partial_at = _FIRST_PARTIAL
         if self._phase == "voice":  # not reported yet, and no part of the old turn
@@ -100,18 +111,20 @@ class Transcriber:
         if self._utterance.frames >= LONGEST_TURN:
             self.cut_off()
             return
-        before, self._phase = self._phase, self._gate.push(frame)
+        before, self._phase = self._phase, self._gate.push(frame, self.foreground.bar)
+        voice = self._gate.probability
+        self.foreground.hear(
+            self._gate.level, voice * self._gate.above_room, self._phase != "quiet"
+        )
         self._sound_age = ONSET if before == "quiet" else self._sound_age + 1
         if self._phase == "voice" and before != "voice":
-            self._doubtful &= self._since_voice < _DOUBT_LASTS
-            self._utterance.resume(list(self._pre_roll), self._since_voice)
-            self._pre_roll.clear()
+            self._resume()
         if "voice" in (before, self._phase):
-            self._utterance.extend(frame, self._gate.probability)
+            self._utterance.extend(frame, voice)
             self._since_voice = self._gate.silent_frames
             self._work.set()
         else:
-            self._pre_roll.append(frame)
+            self._pre_roll.append((frame, voice))
             self._since_voice += 1
         # An echo that the guard did not yet know, or that grew louder, has got this far.
         unchecked = self.echo.delay != known_delay or self._reported == "quiet"
@@ -121,11 +134,15 @@ class Transcriber:
         ):
             if "voice" in (before, self._phase):
                 self._utterance.retract()
+            self.foreground.retract(self._sound_age)
             self._pre_roll.clear()
             self._end_sound()
         elif voice_ended:
             self._report_voice()
+        elif (before, self._phase) == ("sound", "quiet"):
+            self._take_a_hum()
         self._report_edges()
+        self._review_words()
 
     def cut_off(self) -> None:
         """No more of the present sound will be heard: frames have stopped coming, say."""
@@ -134,6 +151,13 @@ class Transcriber:
             self._report_voice()
         self._end_sound()
         self._report_edges()
+        self.stop_waiting()
+
+    def stop_waiting(self) -> None:
+        """Give the words now, however faint they are."""
+        if self._waiting:
+            self._waiting = False
+            self._work.set()
 
     async def run(self) -> None:
         """Recognise, for as long as the call lasts."""
@@ -143,10 +167,45 @@ class Transcriber:
             while piece := self._utterance.unrecognised(self._phase == "voice"):
                 await self._recognise(self._utterance, piece)
             if self._words_due:
-                self._words_due = False
-                self._report(Words(self._utterance.text, self._doubtful, self._unclear_ending))
+                self._report_words()
             elif self._reported == "voice" and self._partial_is_due():
                 await self._show_partial(self._utterance)
+
+    @property
+    def _text(self) -> str:
+        return self._utterance.text(self.foreground.least)
+
+    def _resume(self) -> None:
+        self._doubtful &= self._since_voice < _DOUBT_LASTS
+        self._utterance.resume(self._pre_roll, self._since_voice)
+        self._pre_roll.clear()
+
+    def _take_a_hum(self) -> None:
+        """A sound has ended that Silero took for no voice."""
+        frames, voices = zip(*self._pre_roll, strict=True)
+        if is_hum(np.stack(frames), max(voices), self._lang) and not self.echo.explains(
+            self._sound_age
+        ):
+            self._resume()
+            self._since_voice = self._gate.silent_frames
+            self._reported = "voice"
+            self._report(Sound(voice=True))
+
+    def _review_words(self) -> None:
+        if self._since_voice >= _FAINT_WORDS_WAIT:
+            self.stop_waiting()
+        if self._vouched and self._reported == "quiet" and self.foreground.doubtful:
+            self._vouched, self._words_due = False, True  # A muttered "no, wait" may have followed.
+            self._work.set()
+
+    def _report_words(self) -> None:
+        text = self._text
+        if text and self._waiting and self.foreground.unsure:
+            return
+        dropped = text != self._utterance.text() and not self.foreground.established
+        doubtful = self._doubtful or dropped or self.foreground.doubtful
+        self._words_due, self._vouched = False, bool(text) and not doubtful
+        self._report(Words(text, doubtful, self._unclear_ending))
 
     def _end_sound(self) -> None:
         self._gate.reset()
@@ -164,7 +223,7 @@ class Transcriber:
         if self._phase != "quiet" and self.echo.undecided and self._sound_age < _ECHO_PATIENCE:
             return
         self._reported = self._phase
-        self._words_due = self._phase == "quiet"
+        self._words_due = self._waiting = self._phase == "quiet"
         self._work.set()
         if self._phase == "quiet":
             self._report(Lull(self._since_voice * FRAME_SECONDS))
@@ -177,18 +236,32 @@ class Transcriber:
         def wanted() -> bool:
             return len(piece.frames) == length and utterance is self._utterance
 
-        if not worth_recognising(piece.voice):
+        frames, voice = self._callers_part(piece)
+        if not worth_recognising(frames, voice, self._lang):
             utterance.settle(piece, "")
+            self._doubtful |= not len(frames) and not self.foreground.established
             return
-        models, pcm = self._models, piece.pcm
+        models, pcm = self._models, frames.ravel()
         heard = await self._run(
             lambda: models.final.transcribe(pcm, self._lang, piece.guess, wanted, models.lookalikes)
         )
         if wanted():
-            text = credible_text(heard, piece.voice, self._lang) if heard else ""
+            text = credible_text(heard, frames, voice, self._lang) if heard else ""
             self._doubtful |= not text
             self._unclear_ending = bool(heard and heard.unclear_ending)
-            utterance.settle(piece, text)
+            utterance.settle(piece, text, level_of(decibels(frames)))
+
+    def _callers_part(self, piece: Piece) -> tuple[Pcm, float]:
+        """Its frames with the other voices muted, and Silero's highest probability for the rest."""
+        self.foreground.sort_out(self._phase != "quiet")
+        frames = np.stack(piece.frames)
+        own = self.foreground.callers_frames(decibels(frames))
+        # Beneath a bang, it is the background that Silero hears.
+        if not own.any() or not (own.all() or has_pitch(frames[own])):
+            return frames[:0], 0.0
+        first, last = np.flatnonzero(own)[[0, -1]]
+        frames[~own] = 0
+        return frames[max(0, first - _PRE_ROLL // 2) : last + 1], max(compress(piece.voices, own))
 
     async def _run(self, job: Callable[[], T]) -> T | None:
         try:
@@ -201,7 +274,7 @@ class Transcriber:
         """Captions yield to all other work, and to a pause, after which a final may be due."""
         return (
             self._utterance.frames >= self._partial_at
-            and self._utterance.last.voice > 0.9
+            and max(self._utterance.last.voices) > 0.9
             and not self._gate.silent_frames
             and self._models.worker.idle
         )
@@ -209,10 +282,15 @@ class Transcriber:
     async def _show_partial(self, utterance: Utterance) -> None:
         piece = utterance.last
         self._partial_at = utterance.frames + _BETWEEN_PARTIALS
-        transcribe, pcm = self._models.partial.transcribe_partial, piece.pcm
+        transcribe, pcm = (
+            self._models.partial.transcribe_partial,
+            self._callers_part(piece)[0].ravel(),
+        )
+        if not len(pcm):
+            return
         guess = await self._run(
             lambda: transcribe(pcm, self._lang, piece.guess, lambda: self._phase == "voice")
         )
         if guess and utterance is self._utterance:
             piece.guess = guess
-            self._report(Partial(utterance.text))
+            self._report(Partial(self._text))

@@ -1,5 +1,7 @@
 """The sound of one turn, kept as pieces that are recognised one by one while it is spoken."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,14 +20,14 @@ _SEARCHED_FOR_A_LULL = 150
 @dataclass(eq=False)
 class Piece:
     frames: list[Pcm] = field(default_factory=list)
-    voice: float = 0.0  # Silero's highest probability
+    voices: list[float] = field(default_factory=list)  # Silero's probability for each
+    level: float = math.inf  # of the voice that said its text
     text: str | None = None  # None until it is recognised as it now stands
     earlier: str | None = None  # its text before the voice last began again
     guess: str = ""  # for captions, meanwhile
 
-    @property
-    def pcm(self) -> Pcm:
-        return np.concatenate(self.frames)
+    def keep(self, count: int) -> None:
+        del self.frames[count:], self.voices[count:]
 
 
 class Utterance:
@@ -39,9 +41,10 @@ class Utterance:
     def last(self) -> Piece:
         return self._pieces[-1]
 
-    @property
-    def text(self) -> str:
-        texts = (piece.guess if piece.text is None else piece.text for piece in self._pieces)
+    def text(self, least: float = -math.inf) -> str:
+        """The words of the voices that are at `least` so loud."""
+        pieces = (piece for piece in self._pieces if piece.level >= least)
+        texts = (piece.guess if piece.text is None else piece.text for piece in pieces)
         return self._space.join(filter(None, texts))
 
     def unrecognised(self, speaking: bool) -> Piece | None:
@@ -49,40 +52,42 @@ class Utterance:
         settled = self._pieces[:-1] if speaking else self._pieces
         return next((piece for piece in settled if piece.text is None), None)
 
-    def resume(self, lead_in: list[Pcm], pause: int) -> None:
+    def resume(self, lead_in: Sequence[tuple[Pcm, float]], pause: int) -> None:
         """The voice begins, or begins again after `pause` frames."""
         enough = _ENDS_AT_CLEAR_PAUSE if pause >= _CLEAR_PAUSE else _ENDS_AT_ANY_PAUSE
         if not self._pieces or not 0 < len(self.last.frames) < enough or self.last.text == "":
             self._pieces.append(Piece())
         self.last.earlier, self.last.text = self.last.text, None
-        self.last.frames += lead_in
+        self.last.frames += [frame for frame, _ in lead_in]
+        self.last.voices += [voice for _, voice in lead_in]
         self._stretch = len(lead_in)
 
     def extend(self, frame: Pcm, voice: float) -> None:
         piece = self.last
         piece.frames.append(frame)
-        piece.voice = max(piece.voice, voice)
+        piece.voices.append(voice)
         self._stretch += 1
         self.frames += 1
         if len(piece.frames) >= _ENDS_ANYWAY:
             levels = decibels(np.stack(piece.frames[-_SEARCHED_FOR_A_LULL:-25]))
             lull = int(np.convolve(levels, np.ones(4), "valid").argmin()) + 2
             cut = lull - _SEARCHED_FOR_A_LULL
-            self._pieces.append(Piece(piece.frames[cut:], piece.voice))
-            del piece.frames[cut:]
+            self._pieces.append(Piece(piece.frames[cut:], piece.voices[cut:]))
+            piece.keep(cut)
             self._stretch, piece.earlier = -cut, None
 
     def retract(self) -> None:
         """What has come since the voice last began was not the user after all."""
         piece = self.last
-        del piece.frames[-self._stretch :]
+        piece.keep(-self._stretch)
         piece.text = piece.earlier
         if not piece.frames:
             self._pieces.pop()
 
-    def settle(self, piece: Piece, text: str) -> None:
+    def settle(self, piece: Piece, text: str, level: float = -math.inf) -> None:
         """A mumble that spoils a piece does not cost the words that came before it."""
         piece.text = piece.guess = text or piece.earlier or ""
+        piece.level = level if text else piece.level
         for older in self._pieces[:-1]:
             if older.text is not None:
-                older.frames = []  # which keeps a monologue in flat memory
+                older.keep(0)  # which keeps a monologue in flat memory

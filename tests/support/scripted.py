@@ -33,6 +33,9 @@ class ScriptedDetector:
     def push(self, frame):
         return float(np.abs(frame).max() > _QUIETEST / 2)
 
+    def skip(self, frame):
+        pass
+
 
 class ScriptedRecogniser:
     def __init__(self):

@@ -82,6 +82,9 @@ class Call(Protocol):
 
     def receive(self, message: Message) -> None: ...
 
+    def change_microphone(self) -> None:
+        """What is heard next may be at another level, and still be the caller."""
+
     @property
     def settled(self) -> bool:
         """Whether the agent has nothing more to say, a due confirmation included."""

@@ -2,8 +2,8 @@
 
 import re
 
-from audio.lang import OPEN_JTALK, Language
-from audio.lang.ja import directions, homophones, latin, numbers
+from audio.lang import OPEN_JTALK, Language, MisheardNo
+from audio.lang.ja import directions, homophones, hums, latin, numbers
 from audio.tts.notation import PLAIN_FORMS
 
 LANGUAGE = Language(
@@ -20,4 +20,10 @@ LANGUAGE = Language(
     longest=70,
     joint=re.compile(r"(?:から|ので|けど|たら|なら|[はがをもで])()[一-龥ァ-ヶ]"),
     respell=homophones.respell,
+    misheard_noes=(
+        MisheardNo(re.compile(r"^いいね(?=[。!！]?$)"), "いいえ", 4.0),
+        # Whisper so seldom writes ううん that a real one fits worse by 5, and a real うん by 8.
+        MisheardNo(re.compile(r"^うん(?!うん)[、。\s]*(?=\w)"), "ううん、", 6.5),
+    ),
+    spell_hum=hums.spell_hum,
 )

@@ -129,8 +129,7 @@ async def test_a_real_recording_is_transcribed_and_answered(lang, index, word):
 @virtually
 async def test_noise_is_no_turn():
     async with open_rig() as rig, rig.call("en") as line:
-        # The greeting's length is random, and with it where each noise falls in Silero's windows.
-        await line.wait(8 - line.now)
+        await line.settle()
         for row, pcm in recordings(DATA / "noise"):
             if row["file"].startswith(("cough", "laugh", "sneeze", "door")):
                 await line.play(pcm)

@@ -66,3 +66,17 @@ def test_what_sounds_like_a_statement_of_danger_gets_a_second_hearing(text, lang
 def test_it_is_the_policys_phrases_that_get_a_second_hearing(text, again):
     phrases = Phrases(["keep this choice for later"], ["drop this suggestion"])
     assert list(lookalikes(text, "en", Policy(phrases={"en": phrases}))) == again
+
+
+@pytest.mark.parametrize(
+    ("text", "again"),
+    [
+        ("うん。違うよ。", ["ううん、違うよ。"]),
+        ("いいね", ["いいえ"]),
+        ("うんうん", []),
+        ("いいね、行こう", []),
+        ("ううん、違うよ", []),
+    ],
+)
+def test_a_yes_that_may_be_a_no_gets_a_second_hearing_and_never_the_reverse(text, again):
+    assert list(lookalikes(text, "ja")) == again

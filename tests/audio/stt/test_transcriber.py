@@ -56,6 +56,14 @@ async def test_a_quiet_lone_no_is_heard():
     assert (await dictate(loader().recognisers("en"), "en", quiet)).lower().strip(".!") == "no"
 
 
+@pytest.mark.parametrize(
+    ("word", "late"), [("はい", 0), ("うん", 0), ("うん", 256), ("ううん", 128)]
+)
+async def test_a_lone_japanese_answer_is_heard(word, late):
+    pcm = np.pad(spoken(f"{word}。", "ja"), (late, 0))
+    assert (await dictate(loader().recognisers("ja"), "ja", pcm)).strip("。") == word
+
+
 async def test_a_monologue_is_transcribed_whole():
     sentences = [
         f"On day {day} we walked along the river and had lunch outside" for day in ("one", "two")

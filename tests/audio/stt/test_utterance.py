@@ -17,15 +17,15 @@ def test_three_minutes_without_a_pause_lose_no_frame_and_keep_few():
             pieces.append(piece)
     assert recognised + len(utterance.last.frames) == 180 * 50
     assert not any(piece.frames for piece in pieces)
-    assert utterance.text.split() == ["words"] * len(pieces)
+    assert utterance.text().split() == ["words"] * len(pieces)
 
 
 def test_retracting_an_echo_leaves_what_the_user_had_said():
     utterance = Utterance(" ")
-    utterance.resume([FRAME], pause=0)
+    utterance.resume([(FRAME, 0)], pause=0)
     utterance.settle(utterance.last, "hello")
-    utterance.resume([FRAME], pause=10)
+    utterance.resume([(FRAME, 0)], pause=10)
     utterance.extend(FRAME, voice=1)
     utterance.retract()
-    assert (utterance.text, len(utterance.last.frames)) == ("hello", 1)
+    assert (utterance.text(), len(utterance.last.frames)) == ("hello", 1)
     assert utterance.unrecognised(speaking=False) is None

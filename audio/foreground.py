@@ -1,0 +1,230 @@
+"""Which voice is the caller's: the loudest that speaks, as a television or a next table is not.
+
+A level alone can't tell a caller who leans back from someone further off. So the margin is wide
+until another voice has shown itself, and then closes to just above that voice.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from statistics import median_high, median_low
+
+import numpy as np
+import numpy.typing as npt
+
+from audio.pcm import Pcm
+
+# In dBFS.
+_LOUDEST = -13.0  # a shout counts for no more
+_FAINT = -30.0  # a quiet caller, or the background of an ordinary one
+
+# In decibels under the caller.
+_FULL_VOICE = 7.0
+_OWN = 10.0  # always theirs
+_SUSPECT = 13.0  # from here on, not sure enough to act on
+_BESIDE = 13.5  # someone else, if the caller speaks at full voice in the same turn
+_APART = 17.0  # someone else
+
+_HEADROOM = 9.0  # above the other voices, whose peaks stand out of their level
+_SYLLABLES = 15.0  # the range of levels in a voice, without its pauses
+
+# In frames of 20 ms.
+_PEAK = 5
+_LEAD, _TRAIL = 6, 10  # soft sounds this near to the caller's loud ones are theirs too
+_EVIDENCE = 15
+_SOFT_START = 60  # for so long, a faint voice may yet rise
+_NEAR = 55  # words this far apart may belong together
+_ESTABLISHED = 200
+_REMEMBERED = 20 * 50
+_BREATH, _RUNS_ON = 40, 6 * 50
+_LAPSES_AFTER, _STRANGER_STAYS = 30 * 50, 60 * 50
+_TRIES = 2
+
+
+def level_of(levels: Sequence[float] | Pcm) -> float:
+    """A voice's level, from those of its frames. Pauses and clicks don't count."""
+    if not len(levels):
+        return -math.inf
+    rising = np.sort(levels)
+    peak = rising[-min(_PEAK, len(rising) // 3 + 1)]
+    syllables = np.minimum(rising[rising > peak - _SYLLABLES], peak)
+    return 10 * math.log10(np.mean(10 ** (syllables / 10)))
+
+
+class Foreground:
+    """Follows one call. All that it knows is a few levels, in RAM."""
+
+    def __init__(self) -> None:
+        self._now = 0
+        self._turn: deque[tuple[int, float, float]] = deque(maxlen=_REMEMBERED)  # when, dB, voice
+        self._others: deque[tuple[int, float]] = deque()
+        self._caller: deque[float] = deque(maxlen=5)  # the levels of the last turns
+        self._usual: deque[float] = deque(maxlen=5)  # the same, but never forgotten at once
+        self._level = self._reference = -math.inf  # of the open turn; of the caller
+        self._caller_at = self._run_began = self._tries = 0
+        self._stranger_at = -_STRANGER_STAYS
+        self._unsorted = self._opened = False
+        self.least = -math.inf  # the level of the faintest voice that may be the caller's
+        self.bar = -math.inf  # a frame must be louder, while other voices are about
+
+    @property
+    def unsure(self) -> bool:
+        """Whether the open turn is so faint that the caller may have yet to speak."""
+        return self._level < (min(self._caller[-1] - _SUSPECT, _FAINT) if self._caller else _FAINT)
+
+    @property
+    def established(self) -> bool:
+        """Whether the other voices have gone on for too long to be the caller's muttering."""
+        others = self._others
+        return len(others) > _ESTABLISHED / 2 and others[-1][0] - others[0][0] > _ESTABLISHED
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the open turn may be someone else's, or have lost a muttered "don't"."""
+        if not self._turn:
+            return False
+        if self._usual and self._level < median_high(self._usual) - _SUSPECT:
+            return True
+        muttered = bool(self._others) and self._others[-1][0] > self._turn[0][0] - _NEAR
+        return muttered and not self.established
+
+    def hear(self, level: float, voice: float, speaking: bool) -> None:
+        """`voice` is the probability of one, and `speaking` says that the gate is open."""
+        self._now += 1
+        self._opened |= speaking
+        if voice > 0.3:
+            self._turn.append((self._now, level, voice))
+            self._unsorted = True
+        if self._unsorted and self._now % 3 == 0:
+            self.sort_out(speaking)
+        elif not self._turn and self._others and self._now % 10 == 0:
+            self._grow_old()
+
+    def sort_out(self, speaking: bool) -> None:
+        """Take the other voices out of the open turn."""
+        if not self._turn:
+            return
+        times, levels, voices = np.array(self._turn, np.float64).T
+        sure = levels[voices > 0.9]  # which a cough is not, or not for long
+        self._level = level_of(levels)
+        spoken = level_of(sure) if len(sure) >= _PEAK else -math.inf
+        self._set_bars(spoken)
+        if self._opened and self._level >= self.least:
+            faint = self._beside_the_caller(times, levels, speaking)
+            self._stranger_at = self._now if faint.any() else self._stranger_at
+        else:
+            judged = not speaking or self.bar > -math.inf or len(times) >= _SOFT_START
+            faint = np.full(len(times), judged)
+        faint &= times < self._now - _LEAD
+        self._unsorted = self._now - times[-1] <= 2 * _TRAIL
+        if faint.any():
+            self._note_others(times[faint], levels[faint])
+            kept = (frame for frame, gone in zip(self._turn, faint, strict=True) if not gone)
+            self._turn = deque(kept, maxlen=_REMEMBERED)
+            self._set_bars(spoken)
+
+    def callers_frames(self, levels: Pcm) -> npt.NDArray[np.bool_]:
+        """Which frames of a stretch of sound are the caller's."""
+        own = _around(np.arange(len(levels)), levels > self.bar)
+        for run in _runs(own):
+            own[run] = level_of(levels[run]) >= self.least
+        return own
+
+    def retract(self, frames: int) -> None:
+        """The last frames were nobody's: an echo of the agent, say."""
+        while self._turn and self._turn[-1][0] >= self._now - frames:
+            self._turn.pop()
+        self._level = level_of([level for _, level, _ in self._turn])
+        self._opened = bool(self._turn)
+        self._set_bars()
+
+    def close_turn(self, had_words: bool) -> None:
+        """Only words teach a level: a cough or a bang does not."""
+        if had_words and self._turn:
+            self._learn(min(self._level, _LOUDEST))
+        self._turn.clear()
+        self._opened = False
+        self._level = -math.inf
+        self._set_bars()
+
+    def forget(self) -> None:
+        """Listen to any voice again, as at the start of the call."""
+        self._caller.clear()
+        self._others.clear()
+        self._tries = 0
+        self._set_bars()
+
+    def _learn(self, level: float) -> None:
+        # What was taken for the caller may have been the television. But one shout proves nothing.
+        louder = self._caller and max(self._caller) < level - _SUSPECT
+        spoke_at_length = len(self._turn) > _NEAR and len(self._caller) <= 2
+        if louder and (self.bar > -math.inf or spoke_at_length):
+            self._caller.clear()
+            self._usual.clear()
+        self._caller.append(level)
+        self._usual.append(level)
+        self._caller_at, self._tries = self._now, 0
+
+    def _set_bars(self, in_this_turn: float = -math.inf) -> None:
+        known = median_low(self._caller) if self._caller else -math.inf
+        loudest = min(known + _OWN, _LOUDEST) if known > _FAINT else _LOUDEST
+        self._reference = caller = max(known, min(in_this_turn, loudest))
+        self.least = max(caller - _APART, min(in_this_turn, caller) - _BESIDE)
+        self.bar = -math.inf
+        if len(self._others) >= _EVIDENCE:
+            above_others = level_of([level for _, level in self._others]) + _HEADROOM
+            self.least = min(max(caller - _BESIDE, above_others), caller - _OWN)
+            self.bar = self.least
+
+    def _beside_the_caller(self, times: Pcm, levels: Pcm, speaking: bool) -> npt.NDArray[np.bool_]:
+        if self.bar > -math.inf:
+            own = _around(times, levels > self.bar)
+            for run in _runs(own):
+                own[run] = run.stop == len(own) or level_of(levels[run]) >= self.least
+            return ~own
+        caller = min(self._level, self._reference)
+        # A sentence may fade a long way, but does so without a break.
+        own = _around(times, levels > caller - _BESIDE)
+        for run in _runs(own):
+            own[run] = levels[run].max() > caller - _FULL_VOICE
+        faint = ~own
+        for run in _runs(faint):
+            unfinished = speaking and run.stop == len(faint)
+            enough = run.stop - run.start >= _EVIDENCE * (2 if unfinished else 1)
+            faint[run] = enough and level_of(levels[run]) < caller - _BESIDE
+        return faint
+
+    def _note_others(self, times: Pcm, levels: Pcm) -> None:
+        if not self._others or times[0] - self._others[-1][0] > _BREATH:
+            self._run_began = int(times[0])
+            self._tries += 1
+        if times[-1] - self._run_began > _RUNS_ON:  # Nobody who waits for an answer does.
+            self._stranger_at = self._now
+        self._others.extend(zip(map(int, times), levels, strict=True))
+        while self._others[0][0] < times[-1] - _REMEMBERED:
+            self._others.popleft()
+
+    def _grow_old(self) -> None:
+        """A faint voice that keeps trying, in an otherwise quiet room, is the caller after all."""
+        quiet_for = self._now - self._others[-1][0]
+        if (
+            quiet_for > _BREATH
+            and self._tries >= _TRIES
+            and self._now - self._caller_at > _LAPSES_AFTER
+            and self._now - self._stranger_at > _STRANGER_STAYS
+        ):
+            self.forget()
+        elif quiet_for > _REMEMBERED:
+            self._others.clear()
+            self._set_bars()
+
+
+def _around(times: npt.NDArray[np.number], loud: npt.NDArray[np.bool_]) -> npt.NDArray[np.bool_]:
+    """Which frames lie just before a loud one, or just after."""
+    at = times[loud]
+    return np.searchsorted(at, times + _LEAD, "right") > np.searchsorted(at, times - _TRAIL)
+
+
+def _runs(flags: npt.NDArray[np.bool_]) -> Iterator[slice]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return map(slice, edges[::2], edges[1::2])
