@@ -45,9 +45,9 @@ class Models:
         pass
 
     def transcribe(self, pcm, *_):
-        """A word takes 0.3 s, and a cough is none."""
+        """A word takes 0.4 s, and a cough is none."""
         heard = [speaker(frame) for frame in frames_of(pcm, HEARING_FRAME)]
-        words = [who for who in ("television", "caller") if heard.count(who) > 15]
+        words = [who for who in ("television", "caller") if heard.count(who) >= 20]
         return Transcription(" ".join(words), 0.0, 0.0, False, False)
 
     async def run(self, job, slack):
