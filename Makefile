@@ -1,4 +1,3 @@
-PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 # Without bytecode, each process that a test starts would compile the source again.
@@ -11,7 +10,7 @@ FRAMEWORKS := .venv-frameworks
 IN_MEMORY := $(if $(wildcard /dev/shm),TMPDIR=/dev/shm)
 
 .NOTPARALLEL:
-.PHONY: run install test test-fast test-slow test-scoring test-adapters check wheel
+.PHONY: run install test test-fast test-slow test-scoring test-adapters check wheel platforms
 
 run: install
 	$(BIN)/oboete serve $(ARGS)
@@ -50,11 +49,12 @@ check: .venv/installed-dev $(FRAMEWORKS)/installed
 wheel: install
 	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Oboete needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+platforms: .venv/installed-dev
+	@$(BIN)/python -m scripts.wheels
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+# PYTHON names the interpreter for a new .venv. Without it, one that works is looked for.
+.venv/installed: pyproject.toml constraints.txt
+	@$(or $(PYTHON),python3) scripts/make_venv.py $(PYTHON)
 	@echo "Installing Oboete's libraries into .venv. This takes a minute or two."
 	$(INSTALL) .
 	@$(BIN)/python -m compileall -q agent audio memory web

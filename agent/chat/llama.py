@@ -7,6 +7,7 @@ bursts, and ends one when another job is waiting. llama.cpp's cache lets the nex
 import asyncio
 import json
 import secrets
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +59,7 @@ class Llama:
         options.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
         options.ui, options.n_threads_http, options.api_keys = False, 1, [secrets.token_hex()]
         # It insists on serving HTTP. It gets a socket in a private folder, which is then removed.
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory(ignore_cleanup_errors=sys.platform == "win32") as folder:
             options.hostnames = [str(Path(folder, "llama.sock"))]
             self._server = xllamacpp.Server(options)
 

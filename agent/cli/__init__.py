@@ -1,5 +1,6 @@
 """The `oboete` command. Commands import what they need when they run, to keep `--help` quick."""
 
+import io
 import sys
 
 import typer
@@ -32,6 +33,9 @@ app.add_typer(users.app, name="user")
 
 
 def main() -> None:
+    # Windows gives a pipe or a file its own code page, which may have no Japanese.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments.insert(0, "serve")

@@ -1,6 +1,7 @@
 """Try each part of Oboete for real, and say what was found."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator
 from datetime import datetime
 from difflib import SequenceMatcher
@@ -70,7 +71,8 @@ async def _memory(settings: Settings) -> Finding:
             state = "will be made at the first call" if missing else "is sound"
     except StoreError as error:
         return Finding(check="memory", ok=False, detail=str(error))
-    return Finding(check="memory", ok=True, detail=f"{settings.db} {state}")
+    engine = f" (SQLite {sqlite3.sqlite_version})" if isinstance(settings.db, Path) else ""
+    return Finding(check="memory", ok=True, detail=f"{settings.db} {state}{engine}")
 
 
 async def _speech(engines: Engines, lang: Lang) -> Finding:

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -247,3 +248,11 @@ async def test_a_backup_holds_what_is_saved_and_replaces_no_file(run, store, tmp
 async def test_a_mistyped_memory_file_is_not_backed_up_as_an_empty_one(run, tmp_path):
     assert (await run("backup", str(tmp_path / "copy.sqlite3"))).exit_code == 1
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_pipe_gets_utf_8_whatever_the_systems_code_page(tmp_path):
+    db = tmp_path / "記憶.sqlite3"
+    command = [sys.executable, "-c", "from agent.cli import main; main()", "memory", "path"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert subprocess.check_output([*command, "--db", db], env=environment).decode() == f"{db}\n"

@@ -39,6 +39,14 @@ async def test_an_unusable_file_is_refused_by_name_and_left_untouched(tmp_path, 
     assert list(tmp_path.iterdir()) == [path]
 
 
+async def test_too_old_a_sqlite_is_refused_before_a_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35 or newer.* has 3\.34\.1"):
+        await SqlStore.open(tmp_path / "some.db").__aenter__()
+    assert not list(tmp_path.iterdir())
+
+
 async def test_a_folder_is_refused(tmp_path):
     with pytest.raises(StoreError, match=tmp_path.name):
         await SqlStore.open(tmp_path).__aenter__()

@@ -14,6 +14,8 @@ from oboete_memory.store import StoreError
 from oboete_memory.store.database import LOCK_WAIT, folded_id, storable
 from oboete_memory.store.sqlite import schema
 
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+
 _SETTINGS = """
     PRAGMA page_size = 4096;  -- what the schema's padding is sized for
     PRAGMA journal_mode = WAL;  -- a reader, such as the sqlite3 shell, blocks no write
@@ -50,6 +52,15 @@ def parameter(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat(timespec="milliseconds")
     return value.isoformat() if isinstance(value, date) else value
+
+
+def check_version(path: Path) -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            "unavailable",
+            f"{path} needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or newer, and this Python has"
+            f" {sqlite3.sqlite_version}. Use a Python with a newer one, or PostgreSQL.",
+        )
 
 
 def wal_of(path: Path) -> Path:

@@ -15,7 +15,14 @@ import aiosqlite
 
 from oboete_memory.store import Listener, StoreError
 from oboete_memory.store.database import LOCK_WAIT, Dialect
-from oboete_memory.store.sqlite.connection import connect, parameter, refusal, translated, wal_of
+from oboete_memory.store.sqlite.connection import (
+    check_version,
+    connect,
+    parameter,
+    refusal,
+    translated,
+    wal_of,
+)
 
 
 class _Look(NamedTuple):
@@ -60,6 +67,7 @@ class MemoryFile:
     @asynccontextmanager
     async def open(cls, path: Path, *, create: bool) -> AsyncIterator[Self]:
         """Without `create`, a missing file reads as an empty one, and stays missing."""
+        check_version(path)
         with translated(path):
             if create and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
