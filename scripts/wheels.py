@@ -8,7 +8,10 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from itertools import groupby
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from uv import find_uv_bin
 
 from scripts.make_venv import Python, obstacle
 
@@ -53,14 +56,19 @@ PLATFORMS = {
 }
 
 
-def resolves(project: Iterable[str], platform: Platform, minor: int) -> bool:
-    command = [sys.executable, "-m", "uv", "pip", "compile", *project, "--only-binary", ":all:"]
+def resolves(project: Iterable[str], platform: Platform, minor: int, cache: str) -> bool:
+    command = [find_uv_bin(), "pip", "compile", *project, "--only-binary", ":all:"]
     command += ["--python-platform", platform.target, "--python-version", f"3.{minor}"]
+    command += ["--python", sys.executable, "--cache-dir", cache]
     macos = {"MACOSX_DEPLOYMENT_TARGET": platform.version} if platform.system == "darwin" else {}
-    result = subprocess.run(command, env=os.environ | macos, capture_output=True, text=True)
-    if result.returncode and "No solution found" not in result.stderr:
-        sys.exit(result.stderr)  # A network that is down says nothing about the wheels.
-    return not result.returncode
+    for mode in ("--offline", "--no-offline"):  # The index is asked only for what is new.
+        result = subprocess.run([*command, mode], env=os.environ | macos, capture_output=True)
+        complaint = result.stderr.decode()
+        if not result.returncode:
+            return True
+        if "No solution found" in complaint and "network" not in complaint.lower():
+            return False
+    sys.exit(complaint)
 
 
 def spans(minors: list[int]) -> str:
@@ -72,13 +80,13 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def main() -> str | None:
+def print_table(cache: str) -> str | None:
     print_row("Platform", *PROJECTS)
     print("|---" * (len(PROJECTS) + 1) + "|")
     mistaken = []
     for name, platform in PLATFORMS.items():
         found = {
-            project: [minor for minor in MINORS if resolves(project, platform, minor)]
+            project: [minor for minor in MINORS if resolves(project, platform, minor, cache)]
             for project in PROJECTS.values()
         }
         print_row(name, *(spans(minors) or "No" for minors in found.values()))
@@ -89,4 +97,5 @@ def main() -> str | None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with TemporaryDirectory() as folder:
+        sys.exit(print_table(folder))

@@ -21,10 +21,15 @@ let stop = null;
 
 function judge(track, decibels) {
   if (!track.enabled || track.readyState === "ended") return; // muted on the page, or being replaced
+  if (track.muted) {
+    silence = new Silence(); // these zeros are explained, and are no sign of a gate
+    verdict.value = "blocked";
+    return;
+  }
   // An echo canceller may let nothing through while the agent speaks.
-  const heard = silence.hear(decibels, { excused: track.muted || state.value !== "listening" });
-  if (isDead.value && heard === "alive" && !track.muted) announce(strings().microphoneBack);
-  verdict.value = track.muted ? "blocked" : heard;
+  const heard = silence.hear(decibels, { excused: state.value !== "listening" });
+  if (isDead.value && heard === "alive") announce(strings().microphoneBack);
+  verdict.value = heard;
 }
 
 microphone.track.onChange((track) => {

@@ -1,0 +1,1 @@
+"""What sets Oboete up, and checks where it can be."""
