@@ -13,7 +13,7 @@ import numpy as np
 import numpy.typing as npt
 
 from audio import rifx
-from audio.pcm import HEARING_RATE, Pcm, silence
+from audio.pcm import HEARING_RATE, Pcm, av_resampler, silence
 
 MAX_SECONDS = 3600
 
@@ -52,7 +52,7 @@ class Recording:
                 yield piece
 
     def _resampled(self) -> Iterator[Pcm]:
-        resampler = av.AudioResampler("flt", rate=HEARING_RATE, frame_size=HEARING_RATE, threads=1)
+        resampler = av_resampler("flt", rate=HEARING_RATE, frame_size=HEARING_RATE)
         with (
             self._reading(),
             self._path.open("rb") if self._piped is None else io.BytesIO(self._piped) as file,

@@ -1,6 +1,7 @@
 """The two shapes that sound takes inside Oboete: mono float32, in 20 ms frames."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import av
 import numpy as np
@@ -13,6 +14,11 @@ HEARING_RATE = 16_000
 HEARING_FRAME = 320
 SPEAKING_RATE = 48_000
 SPEAKING_FRAME = 960
+
+# It would start a thread for each core. The older PyAV that macOS 13 gets can't be told not to.
+av_resampler = partial(av.AudioResampler)
+if int(av.__version__.partition(".")[0]) >= 18:
+    av_resampler = partial(av.AudioResampler, threads=1)
 
 
 def silence(samples: int) -> Pcm:
@@ -28,7 +34,7 @@ class Resampler:
 
     def __init__(self, rate: int, to: int) -> None:
         self._rate = rate
-        self._resampler = av.AudioResampler("flt", "mono", to, threads=1)
+        self._resampler = av_resampler("flt", "mono", to)
 
     def push(self, pcm: Pcm) -> Pcm:
         if not len(pcm):
