@@ -22,18 +22,23 @@ _FAINT = -30.0  # a quiet caller, or the background of an ordinary one
 _FULL_VOICE = 7.0
 _OWN = 10.0  # always theirs
 _SUSPECT = 13.0  # from here on, not sure enough to act on
-_BESIDE = 13.5  # someone else, if the caller speaks at full voice in the same turn
-_APART = 17.0  # someone else
+_BESIDE = 13.5  # someone else, if the caller has just spoken at full voice
+_APART = 18.0  # someone else
 
 _HEADROOM = 9.0  # above the other voices, whose peaks stand out of their level
 _SYLLABLES = 15.0  # the range of levels in a voice, without its pauses
 
+# Silero's probabilities.
+_MAYBE, _SURE = 0.3, 0.93
+
 # In frames of 20 ms.
 _PEAK = 5
 _LEAD, _TRAIL = 6, 10  # soft sounds this near to the caller's loud ones are theirs too
+_LAG = 3  # Silero's, behind a voice
 _EVIDENCE = 15
 _SOFT_START = 60  # for so long, a faint voice may yet rise
 _NEAR = 55  # words this far apart may belong together
+_STAYS_PUT = 125  # nobody leans far back so soon after speaking
 _ESTABLISHED = 200
 _REMEMBERED = 20 * 50
 _BREATH, _RUNS_ON = 40, 6 * 50
@@ -57,6 +62,7 @@ class Foreground:
     def __init__(self) -> None:
         self._now = 0
         self._turn: deque[tuple[int, float, float]] = deque(maxlen=_REMEMBERED)  # when, dB, voice
+        self._lately: deque[tuple[int, float, float]] = deque(maxlen=_LAG + 1)
         self._others: deque[tuple[int, float]] = deque()
         self._caller: deque[float] = deque(maxlen=5)  # the levels of the last turns
         self._usual: deque[float] = deque(maxlen=5)  # the same, but never forgotten at once
@@ -92,8 +98,10 @@ class Foreground:
         """`voice` is the probability of one, and `speaking` says that the gate is open."""
         self._now += 1
         self._opened |= speaking
-        if voice > 0.3:
-            self._turn.append((self._now, level, voice))
+        self._lately.append((self._now, level, voice))
+        if voice > _MAYBE:
+            self._turn.extend(self._lately)
+            self._lately.clear()
             self._unsorted = True
         if self._unsorted and self._now % 3 == 0:
             self.sort_out(speaking)
@@ -105,9 +113,8 @@ class Foreground:
         if not self._turn:
             return
         times, levels, voices = np.array(self._turn, np.float64).T
-        sure = levels[voices > 0.9]  # which a cough is not, or not for long
-        self._level = level_of(levels)
-        spoken = level_of(sure) if len(sure) >= _PEAK else -math.inf
+        spoken = _level_of_speech(levels, voices)
+        self._level = spoken if spoken > -math.inf else level_of(levels)
         self._set_bars(spoken)
         if self._opened and self._level >= self.least:
             faint = self._beside_the_caller(times, levels, speaking)
@@ -151,8 +158,12 @@ class Foreground:
         """Listen to any voice again, as at the start of the call."""
         self._caller.clear()
         self._others.clear()
-        self._tries = 0
+        self._tries, self._stranger_at = 0, -_STRANGER_STAYS
         self._set_bars()
+
+    @property
+    def _stranger_about(self) -> bool:
+        return self._now - self._stranger_at < _STRANGER_STAYS
 
     def _learn(self, level: float) -> None:
         # What was taken for the caller may have been the television. But one shout proves nothing.
@@ -163,17 +174,23 @@ class Foreground:
             self._usual.clear()
         self._caller.append(level)
         self._usual.append(level)
-        self._caller_at, self._tries = self._now, 0
+        self._caller_at, self._tries = self._turn[-1][0], 0
 
     def _set_bars(self, in_this_turn: float = -math.inf) -> None:
         known = median_low(self._caller) if self._caller else -math.inf
         loudest = min(known + _OWN, _LOUDEST) if known > _FAINT else _LOUDEST
         self._reference = caller = max(known, min(in_this_turn, loudest))
-        self.least = max(caller - _APART, min(in_this_turn, caller) - _BESIDE)
+        began = self._turn[0][0] if self._turn else self._now
+        just_spoke = known if began - self._caller_at < _STAYS_PUT else -math.inf
+        self.least = max(caller - _APART, min(max(in_this_turn, just_spoke), caller) - _BESIDE)
         self.bar = -math.inf
         if len(self._others) >= _EVIDENCE:
-            above_others = level_of([level for _, level in self._others]) + _HEADROOM
-            self.least = min(max(caller - _BESIDE, above_others), caller - _OWN)
+            others = level_of([level for _, level in self._others])
+            if self._stranger_about:
+                least = max(caller - _BESIDE, others + _HEADROOM)
+            else:  # It may be the caller, who is not yet loud enough.
+                least = max(self.least, others + _HEADROOM / 3)
+            self.least = min(least, caller - _OWN)
             self.bar = self.least
 
     def _beside_the_caller(self, times: Pcm, levels: Pcm, speaking: bool) -> npt.NDArray[np.bool_]:
@@ -211,12 +228,18 @@ class Foreground:
             quiet_for > _BREATH
             and self._tries >= _TRIES
             and self._now - self._caller_at > _LAPSES_AFTER
-            and self._now - self._stranger_at > _STRANGER_STAYS
+            and not self._stranger_about
         ):
             self.forget()
         elif quiet_for > _REMEMBERED:
             self._others.clear()
             self._set_bars()
+
+
+def _level_of_speech(levels: Pcm, voices: Pcm) -> float:
+    """Without what is much louder than all that Silero is sure of, such as a cough."""
+    sure = levels[voices > _SURE]
+    return level_of(levels[levels < sure.max() + _FULL_VOICE]) if len(sure) > 1 else -math.inf
 
 
 def _around(times: npt.NDArray[np.number], loud: npt.NDArray[np.bool_]) -> npt.NDArray[np.bool_]:

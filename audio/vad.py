@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import distribution
+from itertools import islice
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -28,12 +29,14 @@ _UNVOICED_LIMIT = 25  # a sound that is no voice by now is dismissed
 _WARY = 100  # after a dismissal, only a voice counts, so that rattling can't stall a reply
 _VOICE_ONSET = 3
 _ALERT = 12  # how long the detectors go on running after the room has stirred
+_STEADY = 15  # a voice has shown its level by now
 _TRAILING = 10  # a consonant may outlast Silero's interest by this much
 
 # In decibels.
 _FAINTEST = -62.0
 _ABOVE_ROOM = 10.0
 _BELOW_PEAK = 36.0
+_LEAP = 12.0
 _ABOVE_USUAL = 3.0  # steady noise seldom rises this far above its mean
 
 _WINDOW, _CONTEXT = 512, 64  # Silero's, in samples
@@ -47,6 +50,9 @@ class VoiceDetector(Protocol):
     def skip(self, frame: Pcm) -> None:
         """Take a frame in which nobody is, at next to no cost."""
 
+    def restart(self) -> None:
+        """Judge what comes next on its own."""
+
 
 class Gate:
     """Follows one stream, frame by frame."""
@@ -56,6 +62,7 @@ class Gate:
         self._detector = detector
         self._levels: deque[float] = deque(maxlen=100)
         self._usual = _FAINTEST - 10  # the room's mean level, while nothing stirs
+        self._of_voice: deque[float] = deque(maxlen=50)  # levels, since the detector heard one
         self._wary = self._alert = 0
         self.level = self.probability = 0.0
         self.above_room = False
@@ -72,6 +79,8 @@ class Gate:
         self.level = level = 10 * math.log10(float(frame @ frame) / len(frame) + 1e-10)
         self._levels.append(level)
         room = min(self._levels)
+        if self._leaps(level):
+            self._detector.restart()
         if self._stirring(level, room):
             self.probability = self._detector.push(frame)
             edge = self._edges.is_speech(to_int16(frame).tobytes(), HEARING_RATE)
@@ -106,6 +115,15 @@ class Gate:
         else:
             self._peak = max(self._peak - 0.5, _FAINTEST)
         return self.phase
+
+    def _leaps(self, level: float) -> bool:
+        """Whether a much louder sound breaks in on a voice, and would be taken for more of it."""
+        levels = self._of_voice
+        leaps = len(levels) >= _STEADY and level > max(islice(levels, len(levels) - 3)) + _LEAP
+        levels.append(level)
+        if leaps or self.probability < 0.2:
+            levels.clear()
+        return leaps
 
     def _stirring(self, level: float, room: float) -> bool:
         """Whether there is anything to listen to but the room's own steady sound."""
@@ -151,6 +169,10 @@ class Silero:
 
     def skip(self, frame: Pcm) -> None:
         self._recent.append(frame)
+        self._idle = self._REFRESH_AFTER
+
+    def restart(self) -> None:
+        self._recent.extend([silence(HEARING_FRAME)] * self._RECENT)
         self._idle = self._REFRESH_AFTER
 
 

@@ -24,7 +24,7 @@ from audio.worker import TRANSCRIPT, Worker
 _PRE_ROLL = 20
 _ECHO_PATIENCE = 30  # how long the call's first echo may take to be recognised as one
 _DOUBT_LASTS = 55
-_FAINT_WORDS_WAIT = 100  # for a louder voice, which would show them to be the background's
+_FAINT_WORDS_WAIT = 90  # for a louder voice, which would show them to be the background's
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50
@@ -89,7 +89,7 @@ class Transcriber:
         self._work = asyncio.Event()
         self._phase: Phase = "quiet"
         self._reported: Phase = "quiet"
-        self._sound_age = self._since_voice = 0
+        self._sound_age = self._since_voice = self._quiet_for = 0
         self._partial_at = _FIRST_PARTIAL
         self._words_due = self._doubtful = self._unclear_ending = False
         self._waiting = False  # with faint words
@@ -192,7 +192,8 @@ class Transcriber:
             self._report(Sound(voice=True))
 
     def _review_words(self) -> None:
-        if self._since_voice >= _FAINT_WORDS_WAIT:
+        self._quiet_for = self._quiet_for + 1 if self._phase == "quiet" else 0
+        if self._quiet_for >= _FAINT_WORDS_WAIT or self._since_voice >= 2 * _FAINT_WORDS_WAIT:
             self.stop_waiting()
         if self._vouched and self._reported == "quiet" and self.foreground.doubtful:
             self._vouched, self._words_due = False, True  # A muttered "no, wait" may have followed.

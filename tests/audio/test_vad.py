@@ -15,6 +15,9 @@ class Counting:
     def skip(self, frame):
         pass
 
+    def restart(self):
+        pass
+
 
 @pytest.mark.parametrize("hiss", [0, 0.003])
 def test_the_detector_rests_in_a_steady_room_and_an_onset_is_no_later_for_it(hiss):

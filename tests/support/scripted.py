@@ -36,6 +36,9 @@ class ScriptedDetector:
     def skip(self, frame):
         pass
 
+    def restart(self):
+        pass
+
 
 class ScriptedRecogniser:
     def __init__(self):

@@ -44,6 +44,9 @@ class Models:
     def skip(self, frame):
         pass
 
+    def restart(self):
+        pass
+
     def transcribe(self, pcm, *_):
         """A word takes 0.4 s, and a cough is none."""
         heard = [speaker(frame) for frame in frames_of(pcm, HEARING_FRAME)]
