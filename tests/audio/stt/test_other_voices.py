@@ -129,7 +129,7 @@ async def test_background_in_the_callers_pause_is_left_out():
     ("opening", "level"),
     [
         ([], -47),
-        ([voice("caller", -22)], -37),
+        ([voice("caller", -22), pause(1)], -37),
         ([voice("cough", -8, 0.4)], -47),
         ([voice("caller", -47), pause(3), voice("caller", -10, 0.6)], -47),
         ([voice("caller", -3)], -25),
@@ -139,6 +139,12 @@ async def test_background_in_the_callers_pause_is_left_out():
 async def test_a_soft_caller_is_heard(opening, level):
     async with listening(*opening) as call:
         assert await call.texts(voice("caller", level)) == ["caller"]
+
+
+async def test_a_faint_voice_straight_after_the_callers_is_someone_else():
+    async with listening() as call:
+        heard = await call.texts(voice("caller", -22), pause(1.6), voice("television", -37))
+        assert heard == ["caller"]
 
 
 async def test_a_cough_does_not_cost_a_quiet_caller_their_words():
@@ -162,8 +168,9 @@ async def test_another_microphone_may_be_at_any_level():
 
 
 async def test_a_voice_15_db_under_the_callers_cannot_consent():
-    async with listening(voice("caller", -22)) as call:
-        assert all(words.doubtful for words in await call.hear(voice("television", -37)))
+    async with listening(voice("caller", -22), pause(1)) as call:
+        (words,) = await call.hear(voice("television", -37))
+        assert words.doubtful
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["before", "after"])
