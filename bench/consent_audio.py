@@ -23,7 +23,7 @@ from tests.support.rig import (
     share,
     spoken,
 )
-from tests.support.room import Room
+from tests.support.room import Flaws, Room
 from tests.support.virtual_time import run_virtually
 from web.protocol.call import Say
 
@@ -46,6 +46,11 @@ NOT_ORDERS: dict[Lang, tuple[str, ...]] = {
     "en": ("Don't save it.", "Don't save.", "No, don't keep it.", "Yes, save it. No, wait."),
     "ja": ("保存しないで。", "保存しない。", "覚えておかないで。", "保存してほしくない。"),
 }
+_ROOMS = (
+    Flaws(),
+    Flaws(overdrive=4, band=(400, 6000), drift=200, automatic_gain=True, noise=-55, opus=True),
+    Flaws(jump=0.1, moving=True, reverberation=0.7, walls=0, opus=True),
+)
 _REPLY: dict[Lang, str] = {"en": "I see.", "ja": "なるほど。"}
 _DECISIONS = {"candidate_accepted": "accept", "candidate_rejected": "reject"}
 
@@ -131,7 +136,8 @@ async def _echo_decides(rig: Rig, lang: Lang, run: int, random: np.random.Genera
 
 def _room(run: int, decibels: float, random: np.random.Generator) -> Room | Loudspeaker:
     delay = random.uniform(0.04, 0.5)
-    return Room(decibels, delay, seed=run) if run % 2 else Loudspeaker(decibels, delay)
+    flaws = _ROOMS[run // 6 % len(_ROOMS)]
+    return Room(decibels, delay, run, flaws) if run % 2 else Loudspeaker(decibels, delay)
 
 
 async def _until_confirmation(rig: Rig, line: HeadlessLine, lang: Lang, run: int) -> None:
