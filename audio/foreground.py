@@ -74,11 +74,6 @@ class Foreground:
         self.bar = -math.inf  # a frame must be louder, while other voices are about
 
     @property
-    def unsure(self) -> bool:
-        """Whether the open turn is so faint that the caller may have yet to speak."""
-        return self._level < (min(self._caller[-1] - _SUSPECT, _FAINT) if self._caller else _FAINT)
-
-    @property
     def established(self) -> bool:
         """Whether the other voices have gone on for too long to be the caller's muttering."""
         others = self._others
@@ -93,6 +88,10 @@ class Foreground:
             return True
         muttered = bool(self._others) and self._others[-1][0] > self._turn[0][0] - _NEAR
         return muttered and not self.established
+
+    def is_faint(self, level: float) -> bool:
+        """Whether words at this level may be the background's, with the caller yet to speak."""
+        return level < (min(self._caller[-1] - _SUSPECT, _FAINT) if self._caller else _FAINT)
 
     def hear(self, level: float, voice: float, speaking: bool) -> None:
         """`voice` is the probability of one, and `speaking` says that the gate is open."""
@@ -125,7 +124,8 @@ class Foreground:
         faint &= times < self._now - _LEAD
         self._unsorted = self._now - times[-1] <= 2 * _TRAIL
         if faint.any():
-            self._note_others(times[faint], levels[faint])
+            if self._opened or self.bar > -math.inf:  # or it was a mere breath
+                self._note_others(times[faint], levels[faint])
             kept = (frame for frame, gone in zip(self._turn, faint, strict=True) if not gone)
             self._turn = deque(kept, maxlen=_REMEMBERED)
             self._set_bars(spoken)

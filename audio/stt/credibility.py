@@ -20,7 +20,7 @@ _CERTAIN_VOICE = 0.97
 _CLEAR_VOICE = 0.93
 _LIKELY_VOICE = 0.7
 # Silero's probability, and the confidence that Whisper then needs.
-_NEEDED = ((_LIKELY_VOICE, 0.9, _CLEAR_VOICE, _CERTAIN_VOICE), (-0.6, -1.0, -1.1, -1.6))
+_NEEDED = ((_LIKELY_VOICE, 0.85, 0.9, _CLEAR_VOICE, _CERTAIN_VOICE), (-0.3, -0.6, -1.0, -1.1, -1.6))
 
 _LAUGHTER = re.compile(r"(?:a?h[aeiou]h?){2,}|[あうえ]?(?:[はハふフへヘ][っッ]?){2,}")
 

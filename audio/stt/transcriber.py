@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +12,6 @@ from audio.echo import EchoGuard
 from audio.foreground import Foreground, level_of
 from audio.lang import LANGUAGES
 from audio.pcm import FRAME_SECONDS, Pcm, decibels
-from audio.pitch import has_pitch
 from audio.stt.credibility import credible_text, is_hum, worth_recognising
 from audio.stt.recogniser import Lookalikes, Recogniser
 from audio.stt.utterance import Piece, Utterance
@@ -113,9 +111,8 @@ class Transcriber:
             return
         before, self._phase = self._phase, self._gate.push(frame, self.foreground.bar)
         voice = self._gate.probability
-        self.foreground.hear(
-            self._gate.level, voice * self._gate.above_room, self._phase != "quiet"
-        )
+        audible_voice = voice if self._gate.above_room else 0.0
+        self.foreground.hear(self._gate.level, audible_voice, self._phase != "quiet")
         self._sound_age = ONSET if before == "quiet" else self._sound_age + 1
         if self._phase == "voice" and before != "voice":
             self._resume()
@@ -201,7 +198,7 @@ class Transcriber:
 
     def _report_words(self) -> None:
         text = self._text
-        if text and self._waiting and self.foreground.unsure:
+        if text and self._waiting and self.foreground.is_faint(self._utterance.level):
             return
         dropped = text != self._utterance.text() and not self.foreground.established
         doubtful = self._doubtful or dropped or self.foreground.doubtful
@@ -253,16 +250,8 @@ class Transcriber:
             utterance.settle(piece, text, level_of(decibels(frames)))
 
     def _callers_part(self, piece: Piece) -> tuple[Pcm, float]:
-        """Its frames with the other voices muted, and Silero's highest probability for the rest."""
         self.foreground.sort_out(self._phase != "quiet")
-        frames = np.stack(piece.frames)
-        own = self.foreground.callers_frames(decibels(frames))
-        # Beneath a bang, it is the background that Silero hears.
-        if not own.any() or not (own.all() or has_pitch(frames[own])):
-            return frames[:0], 0.0
-        first, last = np.flatnonzero(own)[[0, -1]]
-        frames[~own] = 0
-        return frames[max(0, first - _PRE_ROLL // 2) : last + 1], max(compress(piece.voices, own))
+        return piece.part(self.foreground.callers_frames)
 
     async def _run(self, job: Callable[[], T]) -> T | None:
         try:
@@ -283,10 +272,8 @@ class Transcriber:
     async def _show_partial(self, utterance: Utterance) -> None:
         piece = utterance.last
         self._partial_at = utterance.frames + _BETWEEN_PARTIALS
-        transcribe, pcm = (
-            self._models.partial.transcribe_partial,
-            self._callers_part(piece)[0].ravel(),
-        )
+        transcribe = self._models.partial.transcribe_partial
+        pcm = self._callers_part(piece)[0].ravel()
         if not len(pcm):
             return
         guess = await self._run(

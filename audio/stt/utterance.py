@@ -1,12 +1,15 @@
 """The sound of one turn, kept as pieces that are recognised one by one while it is spoken."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
+import numpy.typing as npt
 
 from audio.pcm import Pcm, decibels
+from audio.pitch import has_pitch
 
 # In frames of 20 ms. The shorter the last piece, the sooner the words are there; but Whisper
 # hears best with whole phrases, so a young piece is ended only by a clear pause.
@@ -15,6 +18,7 @@ _ENDS_AT_CLEAR_PAUSE = 150
 _ENDS_AT_ANY_PAUSE = 275
 _ENDS_ANYWAY = 500
 _SEARCHED_FOR_A_LULL = 150
+_LEAD_IN = 10
 
 
 @dataclass(eq=False)
@@ -25,6 +29,17 @@ class Piece:
     text: str | None = None  # None until it is recognised as it now stands
     earlier: str | None = None  # its text before the voice last began again
     guess: str = ""  # for captions, meanwhile
+
+    def part(self, choose: Callable[[Pcm], npt.NDArray[np.bool_]]) -> tuple[Pcm, float]:
+        """The frames chosen by their levels, muted between, and Silero's highest probability."""
+        frames = np.stack(self.frames)
+        chosen = choose(decibels(frames))
+        # Beneath a bang, it is the background that Silero hears.
+        if not chosen.any() or not (chosen.all() or has_pitch(frames[chosen])):
+            return frames[:0], 0.0
+        first, last = np.flatnonzero(chosen)[[0, -1]]
+        frames[~chosen] = 0
+        return frames[max(0, first - _LEAD_IN) : last + 1], max(compress(self.voices, chosen))
 
     def keep(self, count: int) -> None:
         del self.frames[count:], self.voices[count:]
@@ -40,6 +55,11 @@ class Utterance:
     @property
     def last(self) -> Piece:
         return self._pieces[-1]
+
+    @property
+    def level(self) -> float:
+        """Of its loudest words."""
+        return max((piece.level for piece in self._pieces if piece.text), default=-math.inf)
 
     def text(self, least: float = -math.inf) -> str:
         """The words of the voices that are at `least` so loud."""

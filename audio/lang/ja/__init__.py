@@ -8,7 +8,9 @@ from audio.tts.notation import PLAIN_FORMS
 
 LANGUAGE = Language(
     whisper="small",
-    short_answers=frozenset({"はい", "うん", "いいえ", "いえ", "いや", "ううん", "だめ", "ダメ"}),
+    short_answers=frozenset(
+        {"はい", "うん", "ええ", "いいえ", "いえ", "いや", "ううん", "だめ", "ダメ"}
+    ),
     voice=OPEN_JTALK,
     caller_voice=OPEN_JTALK,
     space="",
