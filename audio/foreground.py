@@ -65,7 +65,7 @@ class Foreground:
         self._lately: deque[tuple[int, float, float]] = deque(maxlen=_LAG + 1)
         self._others: deque[tuple[int, float]] = deque()
         self._caller: deque[float] = deque(maxlen=5)  # the levels of the last turns
-        self._usual: deque[float] = deque(maxlen=5)  # the same, but never forgotten at once
+        self._usual: deque[float] = deque(maxlen=5)  # the same, for consent: `forget` spares it
         self._level = self._reference = -math.inf  # of the open turn; of the caller
         self._caller_at = self._run_began = self._tries = 0
         self._stranger_at = -_STRANGER_STAYS
@@ -148,7 +148,7 @@ class Foreground:
     def close_turn(self, had_words: bool) -> None:
         """Only words teach a level: a cough or a bang does not."""
         if had_words and self._turn:
-            self._learn(min(self._level, _LOUDEST))
+            self._learn(self._level)
         self._turn.clear()
         self._opened = False
         self._level = -math.inf
@@ -172,7 +172,7 @@ class Foreground:
         if louder and (self.bar > -math.inf or spoke_at_length):
             self._caller.clear()
             self._usual.clear()
-        self._caller.append(level)
+        self._caller.append(min(level, _LOUDEST))
         self._usual.append(level)
         self._caller_at, self._tries = self._turn[-1][0], 0
 
