@@ -15,8 +15,9 @@ import numpy as np
 from audio.echo import EchoGuard
 from audio.pcm import FRAME_SECONDS, HEARING_FRAME, SPEAKING_FRAME, Pcm, silence
 from audio.stt.dictation import dictate
+from audio.stt.reader import Recognisers
 from audio.stt.recogniser import Transcription
-from audio.stt.transcriber import Heard, Recognisers, Sound, Transcriber, Words
+from audio.stt.transcriber import Heard, Sound, Transcriber, Words
 from audio.worker import Worker
 from tests.support.echo_scenes import OVERLAP, Scene, barge_ins, echoes, headphones
 from tests.support.errors import error_rate
@@ -66,9 +67,6 @@ class Credulous:
 
     def transcribe(self, *_: object, **__: object) -> Transcription:
         return Transcription("word", 0.0, 0.0, False, False)
-
-    def transcribe_partial(self, *_: object, **__: object) -> str:
-        return ""
 
 
 @dataclass

@@ -13,7 +13,7 @@ from agent.settings import Settings
 from agent.voice.mishearing import lookalikes
 from audio.lang import LANGUAGES, OPEN_JTALK
 from audio.pcm import HEARING_FRAME, HEARING_RATE, SPEAKING_RATE, Pcm, resample, silence
-from audio.stt.transcriber import Recognisers
+from audio.stt.reader import Recognisers
 from audio.stt.whisper import WhisperRecogniser
 from audio.tts.streaming import StreamingPiperVoice
 from audio.tts.voices import OpenJTalkVoice, PiperVoice, RehearsedVoice, Voice

@@ -6,7 +6,8 @@ from itertools import chain
 
 from audio.lang import LANGUAGES
 from audio.pcm import HEARING_FRAME, HEARING_RATE, Pcm, silence, stream_frames
-from audio.stt.transcriber import Fault, Heard, Lull, Recognisers, Transcriber, Words
+from audio.stt.reader import Recognisers
+from audio.stt.transcriber import Fault, Heard, Lull, Transcriber, Words
 
 _BATCH = 30 * 50  # frames, after which the next pause is taken as the end of a turn
 

@@ -29,7 +29,7 @@ class Transcription:
 
 
 class Recogniser(Protocol):
-    """Its methods block, and take at most 29 s of sound."""
+    """It blocks, and takes at most 29 s of sound."""
 
     def transcribe(
         self, pcm: Pcm, lang: str, draft: str, wanted: Callable[[], bool], lookalikes: Lookalikes
@@ -40,11 +40,6 @@ class Recogniser(Protocol):
         mishearing of; one of those replaces the text if it fits the sound within its leeway.
         Neither is shown to Whisper as a prompt, which it would repeat on noise.
         """
-
-    def transcribe_partial(
-        self, pcm: Pcm, lang: str, draft: str, wanted: Callable[[], bool]
-    ) -> str:
-        """A cheap reading, for captions: one pass, and nothing if that goes wrong."""
 
 
 def letters_of(text: str) -> str:

@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,10 +12,9 @@ from audio.foreground import Foreground, level_of
 from audio.lang import LANGUAGES
 from audio.pcm import FRAME_SECONDS, Pcm, decibels
 from audio.stt.credibility import credible_text, is_hum, worth_recognising
-from audio.stt.recogniser import Lookalikes, Recogniser
-from audio.stt.utterance import Piece, Utterance
-from audio.vad import ONSET, Gate, Phase, Silero, VoiceDetector
-from audio.worker import TRANSCRIPT, Worker
+from audio.stt.reader import Reader, Recognisers
+from audio.stt.utterance import FADE, Piece, Utterance
+from audio.vad import ONSET, Gate, Phase
 
 # In frames of 20 ms.
 _PRE_ROLL = 20
@@ -26,8 +24,6 @@ _FAINT_WORDS_WAIT = 90  # for a louder voice, which would show them to be the ba
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -66,18 +62,9 @@ class Fault:
 Heard = Sound | Lull | Partial | Words | Fault
 
 
-@dataclass(frozen=True)
-class Recognisers:
-    final: Recogniser
-    partial: Recogniser
-    worker: Worker
-    lookalikes: Lookalikes
-    detector: Callable[[], VoiceDetector] = Silero  # one for each stream
-
-
 class Transcriber:
     def __init__(self, models: Recognisers, lang: str, report: Callable[[Heard], None]) -> None:
-        self._models = models
+        self._reader = Reader(models, lang, lambda message: report(Fault(message)))
         self._lang = lang
         self._report = report
         self.echo = EchoGuard()
@@ -117,7 +104,7 @@ class Transcriber:
         if self._phase == "voice" and before != "voice":
             self._resume()
         if "voice" in (before, self._phase):
-            self._utterance.extend(frame, voice)
+            self._utterance.extend(frame, voice, self._gate.silent_frames)
             self._since_voice = self._gate.silent_frames
             self._work.set()
         else:
@@ -165,8 +152,8 @@ class Transcriber:
                 await self._recognise(self._utterance, piece)
             if self._words_due:
                 self._report_words()
-            elif self._reported == "voice" and self._partial_is_due():
-                await self._show_partial(self._utterance)
+            elif self._reported == "voice" and max(self._utterance.last.voices) > 0.9:
+                await self._use_spare_time(self._utterance)
 
     @property
     def _text(self) -> str:
@@ -239,10 +226,7 @@ class Transcriber:
             utterance.settle(piece, "")
             self._doubtful |= not len(frames) and not self.foreground.established
             return
-        models, pcm = self._models, frames.ravel()
-        heard = await self._run(
-            lambda: models.final.transcribe(pcm, self._lang, piece.guess, wanted, models.lookalikes)
-        )
+        heard = await self._reader.final(frames.ravel(), piece.guess, wanted)
         if wanted():
             text = credible_text(heard, frames, voice, self._lang) if heard else ""
             self._doubtful |= not text
@@ -253,32 +237,22 @@ class Transcriber:
         self.foreground.sort_out(self._phase != "quiet")
         return piece.part(self.foreground.callers_frames)
 
-    async def _run(self, job: Callable[[], T]) -> T | None:
-        try:
-            return await self._models.worker.run(job, TRANSCRIPT)
-        except Exception as error:  # Out of memory, say. The next turn may well work.
-            self._report(Fault(f"Speech recognition failed ({type(error).__name__})."))
-            return None
-
-    def _partial_is_due(self) -> bool:
-        """Captions yield to all other work, and to a pause, after which a final may be due."""
-        return (
-            self._utterance.frames >= self._partial_at
-            and max(self._utterance.last.voices) > 0.9
-            and not self._gate.silent_frames
-            and self._models.worker.idle
-        )
-
-    async def _show_partial(self, utterance: Utterance) -> None:
-        piece = utterance.last
-        self._partial_at = utterance.frames + _BETWEEN_PARTIALS
-        transcribe = self._models.partial.transcribe_partial
-        pcm = self._callers_part(piece)[0].ravel()
-        if not len(pcm):
+    async def _use_spare_time(self, utterance: Utterance) -> None:
+        """For captions. One made as the voice fades is the final too, if the pause then lasts."""
+        piece, reader = utterance.last, self._reader
+        spoken, caption_due = piece.spoken, utterance.frames >= self._partial_at
+        if piece.silent >= FADE and piece.read_ahead != spoken and reader.may_read_ahead:
+            piece.read_ahead = spoken
+            read, wanted = reader.ahead, lambda: piece.spoken == spoken
+        elif caption_due and not piece.silent and reader.has_spare_time:
+            read, wanted = reader.partial, lambda: piece.silent < FADE
+        else:
             return
-        guess = await self._run(
-            lambda: transcribe(pcm, self._lang, piece.guess, lambda: self._phase == "voice")
-        )
+        if caption_due:
+            self._partial_at = utterance.frames + _BETWEEN_PARTIALS
+        pcm = self._callers_part(piece)[0].ravel()
+        guess = await read(pcm, piece.guess, wanted) if len(pcm) else ""
         if guess and utterance is self._utterance:
             piece.guess = guess
-            self._report(Partial(self._text))
+            if caption_due:
+                self._report(Partial(self._text))

@@ -19,6 +19,8 @@ _ENDS_AT_ANY_PAUSE = 275
 _ENDS_ANYWAY = 500
 _SEARCHED_FOR_A_LULL = 150
 _LEAD_IN = 10
+# Whisper gets this much of the silence after a voice, so it can begin before the pause is certain.
+FADE = 3
 
 
 @dataclass(eq=False)
@@ -29,10 +31,17 @@ class Piece:
     text: str | None = None  # None until it is recognised as it now stands
     earlier: str | None = None  # its text before the voice last began again
     guess: str = ""  # for captions, meanwhile
+    silent: int = 0  # frames at its end
+    read_ahead: int = 0  # how much was `spoken` when it was last read in spare time
+
+    @property
+    def spoken(self) -> int:
+        """Frames, until the voice has faded."""
+        return len(self.frames) - max(0, self.silent - FADE)
 
     def part(self, choose: Callable[[Pcm], npt.NDArray[np.bool_]]) -> tuple[Pcm, float]:
         """The frames chosen by their levels, muted between, and Silero's highest probability."""
-        frames = np.stack(self.frames)
+        frames = np.stack(self.frames[: self.spoken])
         chosen = choose(decibels(frames))
         # Beneath a bang, it is the background that Silero hears.
         if not chosen.any() or not (chosen.all() or has_pitch(frames[chosen])):
@@ -43,6 +52,7 @@ class Piece:
 
     def keep(self, count: int) -> None:
         del self.frames[count:], self.voices[count:]
+        self.silent = 0
 
 
 class Utterance:
@@ -80,10 +90,11 @@ class Utterance:
         self.last.earlier, self.last.text = self.last.text, None
         self.last.frames += [frame for frame, _ in lead_in]
         self.last.voices += [voice for _, voice in lead_in]
-        self._stretch = len(lead_in)
+        self.last.silent, self._stretch = 0, len(lead_in)
 
-    def extend(self, frame: Pcm, voice: float) -> None:
+    def extend(self, frame: Pcm, voice: float, silent: int = 0) -> None:
         piece = self.last
+        piece.silent = silent
         piece.frames.append(frame)
         piece.voices.append(voice)
         self._stretch += 1
@@ -92,7 +103,7 @@ class Utterance:
             levels = decibels(np.stack(piece.frames[-_SEARCHED_FOR_A_LULL:-25]))
             lull = int(np.convolve(levels, np.ones(4), "valid").argmin()) + 2
             cut = lull - _SEARCHED_FOR_A_LULL
-            self._pieces.append(Piece(piece.frames[cut:], piece.voices[cut:]))
+            self._pieces.append(Piece(piece.frames[cut:], piece.voices[cut:], silent=silent))
             piece.keep(cut)
             self._stretch, piece.earlier = -cut, None
 

@@ -55,12 +55,6 @@ class WhisperRecogniser:
                 return replace(result, text=other)
         return result
 
-    def transcribe_partial(
-        self, pcm: Pcm, lang: str, draft: str = "", wanted: Callable[[], bool] = lambda: True
-    ) -> str:
-        heard = self.transcribe(pcm, lang, draft, wanted)
-        return heard.text if heard and not heard.runaway else ""
-
     def _read(
         self, clip: Encoded, samples: int, lang: str, draft: str, wanted: Callable[[], bool]
     ) -> Transcription:

@@ -16,7 +16,7 @@ from agent.settings import Settings
 from agent.voice.engines import EngineLoader
 from audio.files import read_audio
 from audio.pcm import Pcm
-from audio.stt.transcriber import Recognisers
+from audio.stt.reader import Recognisers
 from audio.tts.voices import Voice
 from audio.worker import Worker
 from oboete_memory.lang import Lang

@@ -4,6 +4,7 @@ Speech is a hum whose level stands for a text. `ScriptedRecogniser.sound_of` mak
 """
 
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,8 +21,8 @@ from agent.settings import Settings
 from agent.voice.engines import Engines
 from audio.lang import LANGUAGES
 from audio.pcm import HEARING_FRAME, HEARING_RATE, SPEAKING_RATE, frames_of
+from audio.stt.reader import Recognisers
 from audio.stt.recogniser import Transcription
-from audio.stt.transcriber import Recognisers
 from audio.tts.voices import Voice
 from audio.worker import Worker
 from tests.support.talking import Talk
@@ -52,15 +53,22 @@ class ScriptedRecogniser:
     def transcribe(self, pcm, lang, draft, wanted, lookalikes):
         return Transcription(self._text_of(pcm, lang), 0.0, 0.0, False, False)
 
-    def transcribe_partial(self, pcm, lang, draft, wanted):
-        text = self._text_of(pcm, lang)
-        return text[: len(text) // 2]
-
     def _text_of(self, pcm, lang):
         levels = np.abs(frames_of(pcm, HEARING_FRAME)).max(axis=1)
         numbers = (round((level - _QUIETEST) / _STEP) for level in levels)
         texts = (self._texts[n] for n in dict.fromkeys(numbers) if 0 <= n < len(self._texts))
         return LANGUAGES[lang].space.join(texts)
+
+
+class _HalfHeard:
+    """For partials, which must not pass for finals."""
+
+    def __init__(self, recogniser):
+        self._recogniser = recogniser
+
+    def transcribe(self, *arguments):
+        heard = self._recogniser.transcribe(*arguments)
+        return replace(heard, text=heard.text[: len(heard.text) // 2])
 
 
 class ScriptedVoice(Voice):
@@ -128,7 +136,8 @@ class ScriptedLoader:
     def build(self, lang, backends):
         if self.faults:
             raise self.faults.pop(0)
-        hearing = self.recogniser, self.recogniser, self._worker, lambda _: {}, ScriptedDetector
+        partial = _HalfHeard(self.recogniser)
+        hearing = self.recogniser, partial, self._worker, lambda _: {}, ScriptedDetector
         return Engines(Recognisers(*hearing), self.voice, self.chat, load_persona(None, lang))
 
 

@@ -108,6 +108,7 @@ class Decoder:
         return np.concatenate(pieces)
 
     def _decimate(self, frame: av.AudioFrame) -> Pcm:
-        samples = np.concatenate([self._filtered, frame.to_ndarray()[0]], dtype=np.float32)
+        new = np.frombuffer(bytes(frame.planes[0]), np.int16, frame.samples)
+        samples = np.concatenate([self._filtered, new], dtype=np.float32)
         self._filtered = samples[frame.samples :]
         return np.convolve(samples, _LOW_PASS, "valid")[::TICKS_PER_SAMPLE]

@@ -8,8 +8,9 @@ import pytest
 
 from audio.pcm import HEARING_FRAME, HEARING_RATE, decibels, frames_of, silence
 from audio.stt.dictation import dictate
+from audio.stt.reader import Recognisers
 from audio.stt.recogniser import Transcription
-from audio.stt.transcriber import Lull, Recognisers, Sound, Transcriber, Words
+from audio.stt.transcriber import Lull, Sound, Transcriber, Words
 
 HERTZ = {"caller": 200, "television": 300, "cough": 400}
 

@@ -12,8 +12,9 @@ from audio.pcm import (
     resample,
 )
 from audio.stt.dictation import dictate
+from audio.stt.reader import Recognisers
 from audio.stt.recogniser import Leeway
-from audio.stt.transcriber import Recognisers, Sound, Transcriber
+from audio.stt.transcriber import Sound, Transcriber
 from audio.stt.whisper import WhisperRecogniser
 from audio.vad import Gate, Silero
 from tests.support.errors import error_rate
