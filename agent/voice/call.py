@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from agent.chat.model import ChatModel
@@ -162,9 +162,10 @@ class Call:
                 self._spoken.reading = self._tasks.create_task(self._read(heard))
 
     async def _read(self, words: Words) -> None:
-        if self._clock.deaf:  # The line may yet bring the rest.
-            words = replace(words, unclear_ending=True)
-        self._dispatch(floor.Words(await self._spoken.read(words, self._floor, self.speaker)))
+        ending = await self._spoken.read(words, self._floor, self.speaker)
+        if ending == "finished" and self._clock.deaf:  # The line may yet bring the rest.
+            ending = "unclear"
+        self._dispatch(floor.Words(ending))
         if self._floor.user == "heard" and not self._floor.answered and words.text:
             self._show(words.text)
 

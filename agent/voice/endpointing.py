@@ -4,6 +4,8 @@ Whisper closes unfinished sentences with a full stop too, so grammar has to deci
 speaker a short wait, where the other mistake cuts in on them. Only certainty earns a long one.
 """
 
+import re
+
 from agent.lang import language
 from agent.lang.matching import Completeness
 from agent.voice.floor import Ending
@@ -17,6 +19,8 @@ _ENDING = 300  # characters; what came earlier says nothing about the end
 _LONGEST_BACKCHANNEL = 60
 _NEARLY_ASKED = 0.6  # seconds; a "yes" this near the end of a question is its answer
 _FRAGMENT = 20  # characters
+# "Or" is misheard as "war", and "an" as "him". A longer word in doubt is mostly just a rare one.
+_SMALL_WORD = re.compile(r"\b\w{1,3}\W*$")
 _IN_OWN_WORDS = ("forget", "remember_private", "errand")  # Other turns for memory are phrases.
 
 
@@ -27,9 +31,7 @@ def by_grammar(text: str, lang: Lang, unclear: bool) -> Ending:
     if is_backchannel(text, lang):
         return "backchannel"
     found = completeness(text, lang)
-    if not unclear:
-        return found
-    return "unclear" if found == "finished" else "unfinished"  # Grammar and sound both doubt it.
+    return "unclear" if found == "finished" and unclear and _SMALL_WORD.search(text) else found
 
 
 def in_context(ending: Ending, turn: Turn, awaiting_consent: bool, over: Speech | None) -> Ending:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.voice.endpointing import completeness, is_backchannel
+from agent.voice.endpointing import by_grammar, completeness, is_backchannel
 from tests.support.data import DATA, TESTS, needs_data, thinking_pauses
 
 FULL_STOP = {"en": ".", "ja": "。"}
@@ -25,6 +25,12 @@ def test_grammar_decides_with_or_without_a_full_stop(group, stop):
         for lang, text in cases(group)
     }
     assert {text: found for text, found in judged.items() if found != group} == {}
+
+
+def test_only_a_small_word_that_may_be_misheard_is_worth_a_wait():
+    assert by_grammar("We could take the bus war.", "en", unclear=True) == "unclear"
+    assert by_grammar("We won the war.", "en", unclear=False) == "finished"
+    assert by_grammar("Her name is Priya.", "en", unclear=True) == "finished"
 
 
 def test_listening_noises_are_backchannels():
