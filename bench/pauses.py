@@ -1,6 +1,6 @@
 """Thinking pauses, through real audio: `python -m bench.pauses [PART...] [--lang L] [--every N]`.
 
-No rule was made from the cases in `data/pauses/`. Each part prints those that it counts as wrong.
+Each part prints the cases that it counts as wrong. docs/turns.md says how they were made.
 """
 
 import argparse
@@ -30,7 +30,7 @@ from tests.support.rig import (
 )
 from tests.support.virtual_time import run_virtually
 
-UNSEEN = Path(__file__).with_name("data") / "pauses"
+CASES = Path(__file__).with_name("data") / "pauses"
 
 _COMMA = {"en": ", ", "ja": "、"}
 _NEAR = 15  # frames from where a sentence's pause should be
@@ -155,7 +155,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--lang", choices=LANGS, action="append")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth case")
-    parser.add_argument("--folder", type=Path, default=UNSEEN, help="with other cases")
+    parser.add_argument("--folder", type=Path, default=CASES, help="with other cases")
     given = parser.parse_args()
     for lang in given.lang or LANGS:
         listed = tomllib.loads((given.folder / f"{lang}.toml").read_text("utf-8"))

@@ -31,7 +31,7 @@ def by_grammar(text: str, lang: Lang, unclear: bool) -> Ending:
     if is_backchannel(text, lang):
         return "backchannel"
     found = completeness(text, lang)
-    return "unclear" if found == "finished" and unclear and _SMALL_WORD.search(text) else found
+    return "unfinished" if unclear and _SMALL_WORD.search(text) else found
 
 
 def in_context(ending: Ending, turn: Turn, awaiting_consent: bool, over: Speech | None) -> Ending:

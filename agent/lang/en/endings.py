@@ -18,7 +18,7 @@ _CLOSING_PHRASE = re.compile(
         | not\ (?:really|always|quite|usually|often) | (?:at|that's|it|them|you)\ all
         | (?:and\ so|from\ now|later|what's\ going|right|spot)\ on | (?:'d|would)\ love\ to
         | (?:so|neither|nor)\ (?:do|did|am|have|can|was|would)\ \w+ | as\ well | a\ while
-        | i\ (?:see|guess|suppose|bet)
+        | i\ (?:see|guess|suppose|bet) | don't\ know\ (?:who|which|where|when)
         | ^(?:i|it)\ (?:do|does|did|will) | (?:let's|we'll)\ (?:see|go) | keep\ going
         | (?:don't|can't)\ (?:remember|say|tell) | you\ (?:like|want|wish) | let\ me\ know
     )$""",
@@ -37,6 +37,8 @@ _OPENING_PHRASE = re.compile(
         | (?:going|want|wanted|went|used|trying|need|is)\ (?:too|two|2)  # a misheard "to"
         | i'm\ (?:pretty\ |quite\ )?(?:sure|afraid) | ^let\ me\ (?:see|think)
         | can't\ (?:stand|bear) | (?:is|was|probably|of)\ the\ most | (?:a|the)\ .+\ who
+        | (?:the|a|an)(?:\ \w+){1,2}\ (?:where|when) | know\ (?:who|which|where|whether|when)
+        | (?:\w+\ ){2}since | call\ (?:those|these)
         | ah | mr|mrs|dr | ^it | ^there
     )$""",
     re.VERBOSE,
@@ -119,6 +121,9 @@ def _last_word_dangles(said: list[str], clause: list[str], asked: bool) -> bool:
     if last in _ALWAYS_OPEN or _CONTRACTION.fullmatch(last):
         return True
     if last in en.PRONOUNS:
+        lacks_a_verb = clause[0] in en.QUESTION_WORDS and _verb_groups(clause) == 1
+        if lacks_a_verb and before in en.AUXILIARIES - en.BE and last != "it":
+            return True  # "How often should I"
         return _pronoun_dangles(earlier, before, last, asked)
     if last in ("me", "us"):
         return before in en.DITRANSITIVE | {"call", "calls"} and not _has_gap(clause)

@@ -42,6 +42,7 @@ _REQUESTS = words(
 _CAUSATIVES_AND_HELPERS = words("せる させる おく 見る とく")
 # With one of these about, a て form tells a story instead.
 _NARRATIVE = words("昨日 先週 先日 今朝 最近 友達 去年")
+_CONCEDING = ("かかわらず", "関わらず", "とはいえ", "ものの")
 _PREDICATE_NOUNS = words("感じ 予定 つもり 積もり 筈 所 気分 趣味 最高 最悪 派 中 次第 物 訳 事")
 
 
@@ -49,7 +50,7 @@ def ending(text: str) -> Completeness:
     sentence = _SENTENCE_BREAK.split(text)[-1]
     said = _CLOSING_MARKS.sub("", sentence)
     core = _MARKING_TIME.sub("", said)
-    if _FILLER.search(core):
+    if _FILLER.search(core) or core.endswith(_CONCEDING):
         return "unfinished"
     is_question = sentence.endswith("?") and not _RISING_PAUSE.search(said)
     if is_question or _CLOSING_PHRASE.search(said):

@@ -28,7 +28,7 @@ def test_grammar_decides_with_or_without_a_full_stop(group, stop):
 
 
 def test_only_a_small_word_that_may_be_misheard_is_worth_a_wait():
-    assert by_grammar("We could take the bus war.", "en", unclear=True) == "unclear"
+    assert by_grammar("We could take the bus war.", "en", unclear=True) == "unfinished"
     assert by_grammar("We won the war.", "en", unclear=False) == "finished"
     assert by_grammar("Her name is Priya.", "en", unclear=True) == "finished"
 
