@@ -104,10 +104,8 @@ def _halves(cases: Cases, lang: Lang) -> Iterator[tuple[str, Pcm, Pcm]]:
         if number % 2:
             whole = spoken(before.rstrip(",、") + _COMMA[lang] + after, lang)
             first, second = _cut_at_a_lull(whole, len(first) / (len(first) + len(second)))
-        yield (
-            "cut from the sentence" if number % 2 else "said alone",
-            *map(_trimmed, (first, second)),
-        )
+        way = "cut from the sentence" if number % 2 else "said alone"
+        yield way, _trimmed(first), _trimmed(second)
 
 
 def _cut_at_a_lull(pcm: Pcm, near: float) -> tuple[Pcm, Pcm]:

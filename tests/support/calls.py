@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from functools import wraps
 
+from agent.ends.headless import HeadlessLine
 from tests.support.rig import named, next_event
 from tests.support.virtual_time import run_virtually
 
@@ -54,7 +55,7 @@ async def until_confirmation(line):
     assert await next_event(line, "confirmation_started")
 
 
-def finals(line):
+def finals(line: HeadlessLine) -> list[str]:
     """The last words of each turn."""
     return list({e.turn_id: e.text for e in named(line, "transcript_final")}.values())
 
