@@ -26,7 +26,7 @@ _BESIDE = 13.5  # someone else, if the caller has just spoken at full voice
 _APART = 18.0  # someone else
 
 _HEADROOM = 9.0  # above the other voices, whose peaks stand out of their level
-_SYLLABLES = 15.0  # the range of levels in a voice, without its pauses
+_SYLLABLES = 10.0  # the range of a voice's vowels. A wider one would take in the background.
 
 # Silero's probabilities.
 _MAYBE, _SURE = 0.3, 0.93
@@ -38,7 +38,7 @@ _LAG = 3  # Silero's, behind a voice
 _EVIDENCE = 15
 _SOFT_START = 60  # for so long, a faint voice may yet rise
 _NEAR = 55  # words this far apart may belong together
-_STAYS_PUT = 125  # nobody leans far back so soon after speaking
+_STAYS_PUT = 80  # too soon after speaking to have leant far back, or to have heard a reply
 _ESTABLISHED = 200
 _REMEMBERED = 20 * 50
 _BREATH, _RUNS_ON = 40, 6 * 50

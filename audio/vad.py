@@ -81,6 +81,7 @@ class Gate:
         room = min(self._levels)
         if self._leaps(level):
             self._detector.restart()
+            self._since_voice = -_STEADY  # It needs time, and must not cut a word meanwhile.
         if self._stirring(level, room):
             self.probability = self._detector.push(frame)
             edge = self._edges.is_speech(to_int16(frame).tobytes(), HEARING_RATE)
@@ -94,7 +95,9 @@ class Gate:
 
         self._edge_run = self._edge_run + 1 if edge else 0
         self._voice_run = self._voice_run + 1 if voiced else 0
-        self._since_voice = 0 if self.probability > 0.3 else self._since_voice + 1
+        self._since_voice += 1
+        if self.probability > 0.3:
+            self._since_voice = min(0, self._since_voice)
         self._wary = max(0, self._wary - 1)
         self._age += 1
 

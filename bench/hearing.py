@@ -61,10 +61,10 @@ async def voices(rig: Rig, lang: Lang, half: Half) -> list[Row]:
         mixed = over(talks[seed % len(talks)], pcm, under=20, seed=seed)
         for results, before in ((first, None), (later, opening)):
             heard = await _turns(rig, lang, mixed, before)
-            results.append(len(heard) == 1 and await _is_only(heard[0], row["text"], pcm, lang))
+            results.append(await _is_only(rig, lang, heard, row["text"], pcm))
             note(not results[-1], "first" if before is None else "later", row["text"], heard)
     return [
-        ("One turn and no other words, over talk 20 dB lower: first in a call", lang, share(first)),
+        ("No added turn or word, over talk 20 dB lower: first in a call", lang, share(first)),
         ("The same, later in a call", lang, share(later)),
     ]
 
@@ -136,15 +136,16 @@ async def _dictated(lang: Lang, pcm: Pcm) -> str:
     return await dictate(loader().recognisers(lang), lang, pcm)
 
 
-async def _is_only(heard: str, said: str, clean: Pcm, lang: Lang) -> bool:
-    """The talk has no transcript, so any word more than the clip gives alone counts as its."""
+async def _is_only(rig: Rig, lang: Lang, heard: list[str], said: str, clean: Pcm) -> bool:
+    """The talk has no transcript, so any turn or word more than the clip gives alone is its."""
     spare = {"en": 0, "ja": 2}[lang]  # a misheard Japanese word may be read a kana or two longer
 
-    def matches(text: str) -> bool:
-        got, wanted = units(heard, lang), units(text, lang)
-        return len(got) <= len(wanted) + spare and distance(got, wanted) <= (len(wanted) + 1) / 2
+    def matches(turns: list[str]) -> bool:
+        got, wanted = units(" ".join(heard), lang), units(" ".join(turns), lang)
+        no_more = 0 < len(heard) <= len(turns) and len(got) <= len(wanted) + spare
+        return no_more and distance(got, wanted) <= (len(wanted) + 1) / 2
 
-    return matches(said) or matches(await _dictated(lang, clean))
+    return matches([said]) or matches(await _turns(rig, lang, clean))
 
 
 def note(worth_it: bool, *details: object) -> None:

@@ -108,6 +108,12 @@ async def test_a_television_that_was_on_first_is_background_once_the_caller_spea
         assert (words.text, words.doubtful) == ("caller", False)
 
 
+async def test_one_short_word_stands_out_of_a_lot_of_background():
+    caller = np.concatenate([pause(6), voice("caller", -22, 0.6), pause(1)])
+    async with listening() as call:
+        assert await call.texts(caller + voice("television", -36.5, 7.6)) == ["caller"]
+
+
 async def test_faint_first_words_wait_for_a_louder_voice():
     async with listening() as call:
         heard = await call.texts(voice("television", -42), pause(1.5), voice("caller", -22))
@@ -144,7 +150,7 @@ async def test_a_soft_caller_is_heard(opening, level):
 
 async def test_a_faint_voice_straight_after_the_callers_is_someone_else():
     async with listening() as call:
-        heard = await call.texts(voice("caller", -22), pause(1.6), voice("television", -37))
+        heard = await call.texts(voice("caller", -22), pause(1.4), voice("television", -37))
         assert heard == ["caller"]
 
 
