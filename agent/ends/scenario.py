@@ -15,7 +15,7 @@ from audio.files import Recording
 from audio.pcm import Pcm
 from oboete_memory.events import Event
 from oboete_memory.lang import Lang
-from web.protocol.call import MAX_TYPED_CHARACTERS, Say
+from web.protocol.call import MAX_TYPED_CHARACTERS, NewMicrophone, Say
 
 
 def _event_fields() -> dict[str, set[str]]:
@@ -113,7 +113,7 @@ async def perform(script: Script, line: HeadlessLine, spoken: Mapping[str, Pcm])
     """Act the script out, with `spoken` for its `say` lines. Returns what was not met."""
     steps, echo = script.scenario.steps, script.scenario.echo
     line.room = Loudspeaker(echo.decibels, echo.delay) if echo else None
-    line.call.change_microphone()  # Each file was recorded at its own level.
+    line.call.receive(NewMicrophone())  # Each file was recorded at its own level.
     starts: list[int] = []
     since = len(line.events)
     missed: list[str] = []

@@ -81,7 +81,6 @@ class WiredCall:
     def __init__(self, call: Call) -> None:
         self._call = call
         self.hear, self.speak = call.hear, call.speak
-        self.change_microphone = call.change_microphone
         self.hung_up = False
 
     @property
@@ -100,5 +99,7 @@ class WiredCall:
                 self._call.delivery = replace(self._call.delivery, patience=message.value)
             case messages.Hold():
                 self._call.hold(message.held)
+            case messages.NewMicrophone():
+                self._call.change_microphone()
             case messages.HangUp():
                 self.hung_up = True

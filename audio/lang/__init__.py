@@ -40,6 +40,7 @@ class Language:
     misheard_noes: tuple[MisheardNo, ...] = ()
     # The word for a hum, from Whisper's letters and its pitch in semitones; empty if they stand.
     spell_hum: Callable[[str, Sequence[float]], str] | None = None
+    hummed_no: str = ""  # So little sets it apart from the yes that it always leaves a doubt.
 
 
 LANGUAGES: dict[str, Language] = {

@@ -13,6 +13,7 @@ from audio.lang import LANGUAGES
 from audio.pcm import FRAME_SECONDS, Pcm, decibels
 from audio.stt.credibility import credible_text, is_hum, worth_recognising
 from audio.stt.reader import Reader, Recognisers
+from audio.stt.recogniser import letters_of
 from audio.stt.utterance import FADE, Piece, Utterance
 from audio.vad import ONSET, Gate, Phase
 
@@ -229,7 +230,7 @@ class Transcriber:
         heard = await self._reader.final(frames.ravel(), piece.guess, wanted)
         if wanted():
             text = credible_text(heard, frames, voice, self._lang) if heard else ""
-            self._doubtful |= not text
+            self._doubtful |= not text or letters_of(text) == LANGUAGES[self._lang].hummed_no
             self._unclear_ending = bool(heard and heard.unclear_ending)
             utterance.settle(piece, text, level_of(decibels(frames)))
 

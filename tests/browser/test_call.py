@@ -12,7 +12,7 @@ from tests.support.browser import (
     until_sound_received,
 )
 from tests.support.echo_service import until
-from web.protocol.call import Backend, HangUp, Patience, Readiness, Speed
+from web.protocol.call import Backend, HangUp, NewMicrophone, Patience, Readiness, Speed
 from web.protocol.events import (
     Announcement,
     Caption,
@@ -196,6 +196,7 @@ async def test_the_microphone_can_be_tested_and_changed(page, site):
         "id => peers[0].getSenders()[0].track?.getSettings().deviceId === id", arg=second
     )
     await hears_sound(call)
+    assert call.messages.count(NewMicrophone()) == 1
 
 
 async def test_the_saved_microphone_is_insisted_on_and_a_substitute_is_announced(page, site):

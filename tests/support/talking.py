@@ -21,10 +21,10 @@ class Talk:
     def shown(self) -> str:
         return " ".join([*(each.text for each in self.prompt.history), *self.prompt.recalled])
 
-    async def say(self, text: str) -> str:
+    async def say(self, text: str, doubtful: bool = False) -> str:
         """The answer. With no text, the greeting."""
         conversation = self.conversation
-        turn = await conversation.read(uuid4().hex, text)
+        turn = await conversation.read(uuid4().hex, text, doubtful)
         if turn.for_memory:
             return self.play(await conversation.decide(turn))
         reply = (

@@ -53,13 +53,21 @@ class Hold(_Message):
     held: bool
 
 
+class NewMicrophone(_Message):
+    """What is heard next may be at another level, and still be the caller."""
+
+    type: Literal["new_microphone"] = "new_microphone"
+
+
 class HangUp(_Message):
     """End the conversation now. A line that closes without this may come back."""
 
     type: Literal["hang_up"] = "hang_up"
 
 
-Message = Annotated[Say | Read | Speed | Patience | Hold | HangUp, Field(discriminator="type")]
+Message = Annotated[
+    Say | Read | Speed | Patience | Hold | NewMicrophone | HangUp, Field(discriminator="type")
+]
 Send = Callable[[Event], None]
 
 
@@ -81,9 +89,6 @@ class Call(Protocol):
         """Give the agent's next 20 ms, at SPEAKING_RATE. The end calls this every 20 ms."""
 
     def receive(self, message: Message) -> None: ...
-
-    def change_microphone(self) -> None:
-        """What is heard next may be at another level, and still be the caller."""
 
     @property
     def settled(self) -> bool:

@@ -116,7 +116,9 @@ class Carer:
         signs = await self.judge.signs(turn.text, self.lang, failures.append)
         if self.state.concerned:
             cue = (await self._sense(turn)).cue
-            withdraws = cue in ("goodbye", "closes")
+            # A no that may have been misheard is not pressed either, and leaves them the number.
+            unsure_no = turn.doubtful and signs.answer == "no" and self.state.last == "ask"
+            withdraws = unsure_no or cue in ("goodbye", "closes")
             signs = replace(signs, withdraws=withdraws, aside=cue in CONTROLS and not withdraws)
         state, script = step(self.state, signs)
         return Assessment(

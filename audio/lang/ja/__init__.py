@@ -28,4 +28,5 @@ LANGUAGE = Language(
         MisheardNo(re.compile(r"^うん(?!うん)[、。\s]*(?=\w)"), "ううん、", 6.5),
     ),
     spell_hum=hums.spell_hum,
+    hummed_no="ううん",
 )

@@ -9,7 +9,7 @@ import pytest
 from agent.ends.headless import HeadlessLine
 from tests.support.calls import answer, say, statuses, until_confirmation, virtually
 from tests.support.rig import named, next_event
-from tests.support.scripted import ScriptedScorer
+from tests.support.scripted import ScriptedScorer, talking
 from tests.support.scripted_rig import open_scripted_rig
 from tests.support.stores import Clock
 from web.protocol.call import Caller
@@ -63,6 +63,14 @@ async def test_anything_like_a_yes_gets_the_number_even_with_a_confirmation_open
         assert QUESTION in await answer(line, DARK)
         assert "9 8 8" in await answer(line, reply)
         assert statuses(rig.db) == ["pending"]
+
+
+@pytest.mark.parametrize("doubtful", [False, True])
+async def test_a_no_gets_the_number_only_if_it_may_have_been_misheard(memory, doubtful):
+    async with talking(memory, "ja") as talk:
+        assert "思うことはありますか" in await talk.say("生きるのに疲れた。")
+        said = await talk.say("ううん", doubtful)
+        assert ("無理には聞きません" in said and "電話" in said) == doubtful
 
 
 @in_a_call

@@ -22,6 +22,8 @@ MESSAGES = [
     {"type": "say", "text": "save this preference"},
     {"type": "read", "candidate_id": "any"},
     {"type": "speed", "value": 1.5},
+    {"type": "patience", "value": 1},
+    {"type": "new_microphone"},
     {"type": "hold", "held": True},
     {"type": "hang_up"},
 ]

@@ -25,6 +25,7 @@ export const isLive = () => ["listening", "thinking", "speaking"].includes(state
 
 let call = null;
 let line = null;
+let device = null; // the name of the microphone that was last open
 let conversation = null; // its id and its language, to take it up again on another line
 
 export async function start({ withMicrophone }) {
@@ -156,7 +157,12 @@ watch([microphone.track, muted, pushToTalk, held], () => {
   const track = microphone.track.value;
   if (track) track.enabled = pushToTalk.value ? held.value : !muted.value;
 });
-microphone.track.onChange((track) => line?.transmit(track));
+microphone.track.onChange((track) => {
+  line?.transmit(track);
+  if (!track || track.label === device) return;
+  device = track.label;
+  send({ type: "new_microphone" });
+});
 speed.onChange((value) => send({ type: "speed", value }));
 patience.onChange((value) => send({ type: "patience", value }));
 held.onChange((value) => send({ type: "hold", held: value }));
