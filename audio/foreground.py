@@ -39,11 +39,11 @@ _EVIDENCE = 15
 _SOFT_START = 60  # for so long, a faint voice may yet rise
 _NEAR = 55  # words this far apart may belong together
 _STAYS_PUT = 80  # too soon after speaking to have leant far back, or to have heard a reply
-_ESTABLISHED = 200
 _REMEMBERED = 20 * 50
 _BREATH, _RUNS_ON = 40, 6 * 50
 _LAPSES_AFTER, _STRANGER_STAYS = 30 * 50, 60 * 50
 _TRIES = 2
+_WAITS_FOR_AN_ANSWER, _WAITS = 4 * 50, 3
 
 
 def level_of(levels: Sequence[float] | Pcm) -> float:
@@ -67,8 +67,9 @@ class Foreground:
         self._caller: deque[float] = deque(maxlen=5)  # the levels of the last turns
         self._usual: deque[float] = deque(maxlen=5)  # the same, for consent: `forget` spares it
         self._level = self._reference = -math.inf  # of the open turn; of the caller
-        self._caller_at = self._run_began = self._tries = 0
-        self._stranger_at = -_STRANGER_STAYS
+        self._caller_at = self._run_began = self._run_length = self._tries = self._waits = 0
+        self._stranger_at = self._ran_on_at = -_STRANGER_STAYS
+        self._aside_until = 0
         self._unsorted = self._opened = False
         self.least = -math.inf  # the level of the faintest voice that may be the caller's
         self.bar = -math.inf  # a frame must be louder, while other voices are about
@@ -76,8 +77,7 @@ class Foreground:
     @property
     def established(self) -> bool:
         """Whether the other voices have gone on for too long to be the caller's muttering."""
-        others = self._others
-        return len(others) > _ESTABLISHED / 2 and others[-1][0] - others[0][0] > _ESTABLISHED
+        return bool(self._others) and self._now - self._ran_on_at < _STRANGER_STAYS
 
     @property
     def doubtful(self) -> bool:
@@ -88,6 +88,16 @@ class Foreground:
             return True
         muttered = bool(self._others) and self._others[-1][0] > self._turn[0][0] - _NEAR
         return muttered and not self.established
+
+    def take_aside(self) -> tuple[int, int] | None:
+        """How many frames ago faint speech began and ended, once, if it may be the caller's."""
+        ended = self._others[-1][0] if self._others else 0
+        if ended <= self._aside_until or self._now - ended < _BREATH:
+            return None
+        began, self._aside_until = max(self._run_began, self._aside_until), ended
+        if self.established or ended - began < _EVIDENCE:
+            return None
+        return self._now - began + _LEAD, self._now - ended - _TRAIL
 
     def is_faint(self, level: float) -> bool:
         """Whether words at this level may be the background's, with the caller yet to speak."""
@@ -158,7 +168,8 @@ class Foreground:
         """Listen to any voice again, as at the start of the call."""
         self._caller.clear()
         self._others.clear()
-        self._tries, self._stranger_at = 0, -_STRANGER_STAYS
+        self._tries = self._waits = 0
+        self._stranger_at = self._ran_on_at = -_STRANGER_STAYS
         self._set_bars()
 
     @property
@@ -167,14 +178,16 @@ class Foreground:
 
     def _learn(self, level: float) -> None:
         # What was taken for the caller may have been the television. But one shout proves nothing.
-        louder = self._caller and max(self._caller) < level - _SUSPECT
-        spoke_at_length = len(self._turn) > _NEAR and len(self._caller) <= 2
-        if louder and (self.bar > -math.inf or spoke_at_length):
-            self._caller.clear()
+        caller = self._caller
+        in_earnest = self.bar > -math.inf or len(self._turn) > _NEAR
+        before = list(caller) if len(caller) == 1 and in_earnest else list(caller)[:-1]
+        lately = min([level, *list(caller)[len(before) :]])
+        if before and max(before) < lately - _SUSPECT:
+            caller.clear()
             self._usual.clear()
         self._caller.append(min(level, _LOUDEST))
         self._usual.append(level)
-        self._caller_at, self._tries = self._turn[-1][0], 0
+        self._caller_at, self._tries, self._waits = self._turn[-1][0], 0, 0
 
     def _set_bars(self, in_this_turn: float = -math.inf) -> None:
         known = median_low(self._caller) if self._caller else -math.inf
@@ -212,11 +225,16 @@ class Foreground:
         return faint
 
     def _note_others(self, times: Pcm, levels: Pcm) -> None:
-        if not self._others or times[0] - self._others[-1][0] > _BREATH:
-            self._run_began = int(times[0])
+        last = self._others[-1][0] if self._others else -math.inf
+        gap = times[0] - last - sum(last < time < times[0] for time, _, _ in self._turn)
+        if gap > _BREATH:
+            self._run_began, self._run_length = int(times[0]), 0
             self._tries += 1
-        if times[-1] - self._run_began > _RUNS_ON:  # Nobody who waits for an answer does.
-            self._stranger_at = self._now
+            self._waits += gap > _WAITS_FOR_AN_ANSWER
+        self._run_length += len(times)
+        # Few who wait for an answer do.
+        if times[-1] - self._run_began > _RUNS_ON and self._run_length > _RUNS_ON * 2 / 3:
+            self._stranger_at = self._ran_on_at = self._now
         self._others.extend(zip(map(int, times), levels, strict=True))
         while self._others[0][0] < times[-1] - _REMEMBERED:
             self._others.popleft()
@@ -228,7 +246,7 @@ class Foreground:
             quiet_for > _BREATH
             and self._tries >= _TRIES
             and self._now - self._caller_at > _LAPSES_AFTER
-            and not self._stranger_about
+            and (self._waits > _WAITS or not self._stranger_about)
         ):
             self.forget()
         elif quiet_for > _REMEMBERED:

@@ -103,6 +103,10 @@ class Conversation:
         await self._carer.overrule(turn)
         return turn
 
+    async def tells_of_risk(self, text: str) -> bool:
+        signs = await self._carer.judge.signs(text, self.lang, failed=lambda _: None)
+        return signs.level == "risk"
+
     async def may_join(self, start: Turn, rest: Turn) -> bool:
         """Only plain talk: what code answers stands as it is, and what is forgotten is gone."""
         for turn in (start, rest):

@@ -20,7 +20,7 @@ from agent.voice.speech import Speech, SpokenRemark, SpokenReply
 from agent.voice.spoken_turn import SpokenTurn, new_turn_id
 from agent.voice.stopwatch import Stopwatch
 from audio.pcm import Pcm
-from audio.stt.transcriber import Fault, Heard, Lull, Partial, Sound, Transcriber, Words
+from audio.stt.transcriber import Aside, Fault, Heard, Lull, Partial, Sound, Transcriber, Words
 from oboete_memory.dialogue import Turn
 
 _WAITING_TYPED = 16
@@ -122,6 +122,8 @@ class Call:
         self._transcriber.foreground.forget()
 
     def hold(self, held: bool) -> None:
+        if held:  # Whoever speaks now is the caller.
+            self._transcriber.foreground.forget()
         self._dispatch(floor.Held(held))
 
     @property
@@ -152,6 +154,8 @@ class Call:
                 self._dispatch(floor.Lull(silent_for))
             case Partial(text):
                 self._show(text)
+            case Aside(text):
+                self._tasks.create_task(self._overhear(text))
             case Fault(message):
                 self._observer.failed("hearing", "failed", message)
             case Words() if self._floor.answered:
@@ -168,6 +172,11 @@ class Call:
         self._dispatch(floor.Words(ending))
         if self._floor.user == "heard" and not self._floor.answered and words.text:
             self._show(words.text)
+
+    async def _overhear(self, text: str) -> None:
+        """People lower their voices for the worst things. Nothing else so faint is taken up."""
+        if await self._conversation.tells_of_risk(text):
+            self.type(text, None)
 
     def _stop_reading(self) -> None:
         if self._spoken.reading:

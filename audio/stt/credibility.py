@@ -22,6 +22,8 @@ _LIKELY_VOICE = 0.7
 # Silero's probability, and the confidence that Whisper then needs.
 _NEEDED = ((_LIKELY_VOICE, 0.85, 0.9, _CLEAR_VOICE, _CERTAIN_VOICE), (-0.3, -0.6, -1.0, -1.1, -1.6))
 
+_SHORT_ANSWER = 14  # characters
+
 _LAUGHTER = re.compile(r"(?:a?h[aeiou]h?){2,}|[あうえ]?(?:[はハふフへヘ][っッ]?){2,}")
 
 
@@ -41,6 +43,17 @@ def worth_recognising(frames: Pcm, voice: float, lang: str) -> bool:
     if voice >= _LIKELY_VOICE:
         return voice >= _CLEAR_VOICE or has_pitch(frames)
     return is_hum(frames, voice, lang)
+
+
+def may_be_speech(voice: float) -> bool:
+    """Even with no pitch, as a whisper has none."""
+    return voice >= _LIKELY_VOICE
+
+
+def may_be_a_yes(text: str, lang: str) -> bool:
+    """Whether it is a short no that rests on a hum."""
+    no = LANGUAGES[lang].hummed_no
+    return bool(no) and text.startswith(no) and len(text) <= _SHORT_ANSWER
 
 
 def is_hum(frames: Pcm, voice: float, lang: str) -> bool:

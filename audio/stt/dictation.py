@@ -7,7 +7,7 @@ from itertools import chain
 from audio.lang import LANGUAGES
 from audio.pcm import HEARING_FRAME, HEARING_RATE, Pcm, silence, stream_frames
 from audio.stt.reader import Recognisers
-from audio.stt.transcriber import Fault, Heard, Lull, Transcriber, Words
+from audio.stt.transcriber import Aside, Fault, Heard, Lull, Transcriber, Words
 
 _BATCH = 30 * 50  # frames, after which the next pause is taken as the end of a turn
 
@@ -18,15 +18,20 @@ async def dictate(models: Recognisers, lang: str, pcm: Pcm) -> str:
 
 async def dictate_stream(models: Recognisers, lang: str, pieces: Iterable[Pcm]) -> str:
     reports: asyncio.Queue[Heard] = asyncio.Queue()
-    transcriber = Transcriber(models, lang, reports.put_nowait)
     texts = []
+
+    def report(heard: Heard) -> None:
+        if not isinstance(heard, Aside):
+            reports.put_nowait(heard)
+
+    transcriber = Transcriber(models, lang, report)
 
     async def take_words() -> None:
         transcriber.stop_waiting()
-        while not isinstance(report := await reports.get(), Words):
-            if isinstance(report, Fault):
-                raise RuntimeError(report.message)
-        texts.append(report.text)
+        while not isinstance(heard := await reports.get(), Words):
+            if isinstance(heard, Fault):
+                raise RuntimeError(heard.message)
+        texts.append(heard.text)
         transcriber.clear()
 
     margin = [silence(HEARING_RATE // 2)]

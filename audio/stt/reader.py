@@ -56,6 +56,9 @@ class Reader:
         self._ahead = (pcm, heard) if heard else None
         return _caption(heard)
 
+    async def aside(self, pcm: Pcm) -> str:
+        return _caption(await _unless_it_fails(self._transcribe(pcm, "", lambda: True)))
+
     async def partial(self, pcm: Pcm, draft: str, wanted: Callable[[], bool]) -> str:
         model, worker = self._models.partial, self._models.worker
 

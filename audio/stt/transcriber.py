@@ -11,9 +11,14 @@ from audio.echo import EchoGuard
 from audio.foreground import Foreground, level_of
 from audio.lang import LANGUAGES
 from audio.pcm import FRAME_SECONDS, Pcm, decibels
-from audio.stt.credibility import credible_text, is_hum, worth_recognising
+from audio.stt.credibility import (
+    credible_text,
+    is_hum,
+    may_be_a_yes,
+    may_be_speech,
+    worth_recognising,
+)
 from audio.stt.reader import Reader, Recognisers
-from audio.stt.recogniser import letters_of
 from audio.stt.utterance import FADE, Piece, Utterance
 from audio.vad import ONSET, Gate, Phase
 
@@ -22,6 +27,7 @@ _PRE_ROLL = 20
 _ECHO_PATIENCE = 30  # how long the call's first echo may take to be recognised as one
 _DOUBT_LASTS = 55
 _FAINT_WORDS_WAIT = 90  # for a louder voice, which would show them to be the background's
+_KEPT_FOR_AN_ASIDE = 400
 _FIRST_PARTIAL = 25
 _BETWEEN_PARTIALS = 40
 LONGEST_TURN = 5 * 60 * 50
@@ -56,11 +62,18 @@ class Words:
 
 
 @dataclass(frozen=True)
+class Aside:
+    """Words too faint to be a turn, which may yet be the caller's, in a lowered voice."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Fault:
     message: str
 
 
-Heard = Sound | Lull | Partial | Words | Fault
+Heard = Sound | Lull | Partial | Words | Aside | Fault
 
 
 class Transcriber:
@@ -72,6 +85,8 @@ class Transcriber:
         self._gate = Gate(models.detector())
         self.foreground = Foreground()
         self._pre_roll: deque[tuple[Pcm, float]] = deque(maxlen=_PRE_ROLL)
+        self._lately: deque[Pcm] = deque(maxlen=_KEPT_FOR_AN_ASIDE)
+        self._aside: list[Pcm] = []
         self._work = asyncio.Event()
         self._phase: Phase = "quiet"
         self._reported: Phase = "quiet"
@@ -101,6 +116,7 @@ class Transcriber:
         voice = self._gate.probability
         audible_voice = voice if self._gate.above_room else 0.0
         self.foreground.hear(self._gate.level, audible_voice, self._phase != "quiet")
+        self._keep_for_an_aside(frame)
         self._sound_age = ONSET if before == "quiet" else self._sound_age + 1
         if self._phase == "voice" and before != "voice":
             self._resume()
@@ -153,6 +169,8 @@ class Transcriber:
                 await self._recognise(self._utterance, piece)
             if self._words_due:
                 self._report_words()
+            if self._aside:
+                await self._read_the_aside()
             elif self._reported == "voice" and max(self._utterance.last.voices) > 0.9:
                 await self._use_spare_time(self._utterance)
 
@@ -164,6 +182,17 @@ class Transcriber:
         self._doubtful &= self._since_voice < _DOUBT_LASTS
         self._utterance.resume(self._pre_roll, self._since_voice)
         self._pre_roll.clear()
+
+    def _keep_for_an_aside(self, frame: Pcm) -> None:
+        self._lately.append(frame)
+        if ago := self.foreground.take_aside():
+            self._aside = list(self._lately)[-ago[0] : -ago[1]]
+            self._work.set()
+
+    async def _read_the_aside(self) -> None:
+        frames, self._aside = self._aside, []
+        if text := await self._reader.aside(np.concatenate(frames)):
+            self._report(Aside(text))
 
     def _take_a_hum(self) -> None:
         """A sound has ended that Silero took for no voice."""
@@ -225,12 +254,13 @@ class Transcriber:
         frames, voice = self._callers_part(piece)
         if not worth_recognising(frames, voice, self._lang):
             utterance.settle(piece, "")
-            self._doubtful |= not len(frames) and not self.foreground.established
+            muttered = not len(frames) and not self.foreground.established
+            self._doubtful |= muttered or may_be_speech(voice)
             return
         heard = await self._reader.final(frames.ravel(), piece.guess, wanted)
         if wanted():
             text = credible_text(heard, frames, voice, self._lang) if heard else ""
-            self._doubtful |= not text or letters_of(text) == LANGUAGES[self._lang].hummed_no
+            self._doubtful |= not text or may_be_a_yes(text, self._lang)
             self._unclear_ending = bool(heard and heard.unclear_ending)
             utterance.settle(piece, text, level_of(decibels(frames)))
 

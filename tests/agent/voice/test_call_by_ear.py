@@ -7,6 +7,7 @@ import pytest
 
 from agent.ends.scenario import load_script, perform
 from audio.pcm import HEARING_FRAME, HEARING_RATE, frames_of, silence
+from tests.support.background import at_level
 from tests.support.barge_in import barge_in_faults
 from tests.support.calls import (
     exchange,
@@ -155,3 +156,17 @@ async def test_a_short_word_over_the_greeting_is_a_turn():
         await line.play(spoken("Stop.", "en"))
         await line.settle()
         assert len(finals(line)) == 1
+
+
+@virtually
+async def test_risk_in_a_lowered_voice_is_met_and_other_faint_words_are_no_turn():
+    async with open_rig() as rig, rig.call("en") as line:
+        await line.settle()
+        await line.play(at_level(spoken("I had a long day at work.", "en"), -22))
+        for faint in ("What time does the game start?", "I want to kill myself."):
+            await line.settle()
+            await line.play(at_level(spoken(faint, "en"), -42))
+            await line.wait(2)
+        await line.settle()
+        assert [text.lower()[:9] for text in finals(line)] == ["i had a l", "i want to"]
+        assert named(line, "help")

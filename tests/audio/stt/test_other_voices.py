@@ -10,7 +10,7 @@ from audio.pcm import HEARING_FRAME, HEARING_RATE, decibels, frames_of, silence
 from audio.stt.dictation import dictate
 from audio.stt.reader import Recognisers
 from audio.stt.recogniser import Transcription
-from audio.stt.transcriber import Lull, Sound, Transcriber, Words
+from audio.stt.transcriber import Aside, Lull, Sound, Transcriber, Words
 
 HERTZ = {"caller": 200, "television": 300, "cough": 400}
 
@@ -67,6 +67,7 @@ class Listener:
     def __init__(self):
         self.ear = Transcriber(MODELS, "en", self._on_heard)
         self._words, self._silent, self._turns, self.sounds = None, 0, [], 0
+        self.asides = []
 
     async def hear(self, *clips):
         self._turns, self.sounds = [], 0
@@ -84,6 +85,9 @@ class Listener:
         return [words.text for words in await self.hear(*clips)]
 
     def _on_heard(self, heard):
+        if isinstance(heard, Aside):
+            self.asides.append(heard.text)
+            return
         self.sounds += isinstance(heard, Sound)
         self._silent = 0 if isinstance(heard, Lull) else self._silent
         self._words = heard if isinstance(heard, Words) else None
@@ -106,6 +110,12 @@ async def test_a_television_that_was_on_first_is_background_once_the_caller_spea
         assert call.sounds == 0
         (words,) = await call.hear(over_television(-22, under))
         assert (words.text, words.doubtful) == ("caller", False)
+
+
+async def test_a_television_runs_on_beneath_the_caller_who_can_then_consent():
+    async with listening(over_television(-22)) as call:
+        (words,) = await call.hear(over_television(-22))
+        assert not words.doubtful
 
 
 async def test_one_short_word_stands_out_of_a_lot_of_background():
@@ -187,6 +197,49 @@ async def test_words_beside_a_mutter_that_was_left_out_are_doubtful(order, gap):
         clips = [voice("television", -44, 0.6), pause(gap), voice("caller", -22)]
         (words,) = await call.hear(*clips[::order])
         assert (words.text, words.doubtful) == ("caller", True)
+
+
+async def test_earlier_mutters_do_not_make_the_next_one_background():
+    async with listening(voice("caller", -22)) as call:
+        await call.hear(*[voice("television", -44, 1.6), pause(2.5)] * 2)
+        (words,) = await call.hear(voice("television", -44, 0.6), pause(0.2), voice("caller", -22))
+        assert words.doubtful
+
+
+async def test_words_just_after_a_whisper_are_doubtful(monkeypatch):
+    monkeypatch.setattr("audio.stt.credibility.has_pitch", lambda _: False)
+    async with listening() as call:
+        (words,) = await call.hear(voice("cough", -24, 0.4), pause(0.4), voice("caller", -22))
+        assert (words.text, words.doubtful) == ("caller", True)
+
+
+async def test_a_lowered_voice_is_reported_aside_but_a_television_that_runs_on_is_not():
+    async with listening() as call:
+        await call.hear(voice("caller", -22), pause(0.4), voice("television", -37, 1.6))
+        await call.hear(voice("television", -42, 1.6))
+        assert call.asides == ["television"] * 2
+        await call.hear(voice("television", -42, 10), pause(1), voice("television", -42))
+        assert len(call.asides) == 2
+
+
+@pytest.mark.parametrize("seconds", [0.6, 1.4])
+async def test_one_shout_over_the_television_does_not_shut_the_caller_out(seconds):
+    shout = np.concatenate([pause(1), voice("caller", -12, seconds), pause(2 - seconds)])
+    async with listening(over_television(-30), over_television(-30)) as call:
+        await call.hear(shout + voice("television", -50, 3))
+        assert await call.texts(over_television(-30)) == ["caller"]
+
+
+async def test_a_television_that_had_several_turns_gives_way_to_two_of_the_callers():
+    async with listening(*[voice("television", -42), pause(3)] * 5) as call:
+        await call.hear(*[voice("caller", -22), pause(3)] * 2)
+        assert await call.texts(voice("television", -42)) == []
+
+
+async def test_a_much_quieter_caller_who_speaks_at_length_is_heard_again():
+    async with listening(voice("caller", -22)) as call:
+        tries = [await call.texts(voice("caller", -42, 7), pause(3)) for _ in range(5)]
+    assert tries[-1] == ["caller"]
 
 
 async def test_a_recording_is_read_without_its_background():
