@@ -4,6 +4,9 @@ import argparse
 import asyncio
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+from statistics import fmean
 from typing import get_args
 
 import numpy as np
@@ -20,6 +23,8 @@ from tests.support.rig import LANGS, Half, Row, loader, print_rows, recordings
 from web.rtc.opus import Decoder, Encoder
 
 _BROWSERS_BIT_RATE = 32_000
+# Samples. Where a clip falls in the frames moves the errors by two points, so they are averaged.
+_SHIFTS = (0, 107, 213)
 
 
 def _over_opus(pcm: Pcm) -> Pcm:
@@ -37,20 +42,26 @@ def _figures(lang: Lang, half: Half) -> list[Row]:
     folder = loader().library.path(f"whisper-{settings.stt_model or LANGUAGES[lang].whisper}")
     stock_model = WhisperModel(str(folder), compute_type="int8", cpu_threads=settings.threads or 0)
 
+    def heard(changed: Callable[[Pcm], Pcm]) -> list[str]:
+        return [asyncio.run(dictate(models, lang, changed(pcm))) for _, pcm in clips]
+
     start = time.perf_counter()
-    ours = [asyncio.run(dictate(models, lang, pcm)) for _, pcm in clips]
+    ours = [heard(partial(np.pad, pad_width=(shift, 0))) for shift in _SHIFTS]
     middle = time.perf_counter()
     stock = [
         "".join(s.text for s in stock_model.transcribe(pcm, lang, beam_size=1, temperature=0)[0])
         for _, pcm in clips
     ]
-    ratio = (middle - start) / (time.perf_counter() - middle)
-    coded = [asyncio.run(dictate(models, lang, _over_opus(pcm))) for _, pcm in clips]
+    ratio = (middle - start) / len(_SHIFTS) / (time.perf_counter() - middle)
+    coded = heard(_over_opus)
 
-    for texts in zip(said, ours, stock, coded, strict=True):
+    for texts in zip(said, ours[0], stock, coded, strict=True):
         if len({tuple(units(text, lang)) for text in texts[1:]}) > 1:
             print("   ", *texts, sep=" | ", file=sys.stderr)
-    rates = [error_rate(zip(said, heard, strict=True), lang) for heard in (ours, stock, coded)]
+    *shifted, of_stock, of_coded = (
+        error_rate(zip(said, each, strict=True), lang) for each in (*ours, stock, coded)
+    )
+    rates = fmean(shifted), of_stock, of_coded
     due = sum(len(units(text, lang)) for text in said)
     return [
         (

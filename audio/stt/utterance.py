@@ -12,15 +12,15 @@ from audio.pcm import Pcm, decibels
 from audio.pitch import has_pitch
 
 # In frames of 20 ms. The shorter the last piece, the sooner the words are there; but Whisper
-# hears best with whole phrases, so a young piece is ended only by a clear pause.
+# mishears a scrap without its sentence, so only long speech is cut, and at first at a clear pause.
 _CLEAR_PAUSE = 18
-_ENDS_AT_CLEAR_PAUSE = 150
-_ENDS_AT_ANY_PAUSE = 275
-_ENDS_ANYWAY = 500
+_ENDS_AT_CLEAR_PAUSE = 300
+_ENDS_AT_ANY_PAUSE = 450
+_ENDS_ANYWAY = 600
 _SEARCHED_FOR_A_LULL = 150
 _LEAD_IN = 10
 # Whisper gets this much of the silence after a voice, so it can begin before the pause is certain.
-FADE = 3
+FADE = 4
 
 
 @dataclass(eq=False)
