@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from agent.ends.text import TextService
     from agent.settings import Settings
 
-# Starting makes a million objects that last. Python would search them for garbage again and again,
+# Starting makes many objects that last. Python would search them for garbage again and again,
 # and, unless they are frozen, stall every call for a tenth of a second to do so later.
-_COLLECT_AFTER = 50_000  # new objects
+_WHILE_STARTING, _USUALLY = 50_000, gc.get_threshold()[0]  # new objects between two searches
 
 _NO_TOKEN = (
     "--no-calls needs OBOETE_GATEWAY_TOKEN: set it to a long random secret, which your bot will"
@@ -36,7 +36,7 @@ _NO_TOKEN = (
 @options.taking(options.SERVER | options.CALLS)
 def serve(context: typer.Context, db: options.DbOption = None) -> None:
     """Serve the page, and print a link that signs you in."""
-    gc.set_threshold(_COLLECT_AFTER)
+    gc.set_threshold(_WHILE_STARTING)
     from web.config import CannotServe
 
     log = logging.getLogger("oboete")
@@ -50,6 +50,10 @@ def serve(context: typer.Context, db: options.DbOption = None) -> None:
             complete(_until_stopped(settings))
     except CannotServe as error:
         fail(error)
+    finally:
+        # Until it is collected, llama.cpp's thread runs on, and would crash as the process exits.
+        gc.unfreeze()
+        gc.collect()
 
 
 async def _until_stopped(settings: "Settings") -> None:
@@ -83,7 +87,7 @@ async def _serve(settings: "Settings") -> None:
         if not settings.no_browser and config.private:
             stack.callback(asyncio.create_task(open_privately(link)).cancel)
         await service.prepare(settings.lang)
-        gc.freeze()
+        _keep_what_was_made()
         model = service.backends.describe_chat(settings.lang).model
         if model == "listener" and (coming := service.backends.model_name(settings.lang)):
             model = f"the listener until {coming} is there"
@@ -110,9 +114,14 @@ async def _serve_bots(settings: "Settings") -> None:
             typer.echo(f"Oboete is at {address}/v1", err=True)
             await report_on(service.backends)
             await service.prepare(settings.lang)
-            gc.freeze()
+            _keep_what_was_made()
             typer.echo("Ready for turns, and takes no calls. Press Ctrl+C to stop.", err=True)
             await asyncio.Event().wait()
+
+
+def _keep_what_was_made() -> None:
+    gc.freeze()
+    gc.set_threshold(_USUALLY)
 
 
 def _for_bots(
