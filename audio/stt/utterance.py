@@ -16,7 +16,7 @@ from audio.pitch import has_pitch
 _CLEAR_PAUSE = 18
 _ENDS_AT_CLEAR_PAUSE = 300
 _ENDS_AT_ANY_PAUSE = 450
-_ENDS_ANYWAY = 600
+_ENDS_ANYWAY = 500  # In a longer piece, Whisper may write a repeated sentence only once.
 _SEARCHED_FOR_A_LULL = 150
 _LEAD_IN = 10
 # Whisper gets this much of the silence after a voice, so it can begin before the pause is certain.
