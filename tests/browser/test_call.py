@@ -45,7 +45,8 @@ async def sent_track(page):
 
 async def test_sound_goes_both_ways_and_the_moon_follows_it(page, call):
     await hears_sound(call)
-    assert (await sent_track(page))["echoCancellation"] is True
+    processing = await sent_track(page)
+    assert (processing["echoCancellation"], processing["autoGainControl"]) == (True, False)
 
     call.send(StateChanged(state="thinking"))
     await expect(page.locator("#state")).to_have_text("Thinking")

@@ -11,7 +11,8 @@ const REASONS = {
 const FAULTS = [...Object.values(REASONS), "microphone_busy", "microphone_lost"];
 const STAND_INS = ["microphone_substituted", "microphone_replaced"];
 const SHORTEST_LIFE_MS = 1000;
-const PROCESSING = { echoCancellation: true, noiseSuppression: true, autoGainControl: true };
+// Voices are told apart by level, and gain control lifts a television to the caller's in seconds.
+const PROCESSING = { echoCancellation: true, noiseSuppression: true, autoGainControl: false };
 
 async function capture(constraints) {
   if (!isSecureContext) throw new Trouble("insecure");

@@ -2,8 +2,8 @@
 
 export const TICK_MS = 250;
 
-// With noise suppression on, a microphone that stirs only its last bit still gives -100 dB.
-const DEAD_DB = -120;
+// With noise suppression on, a microphone that stirs only its last bit still gives -116 dB.
+const DEAD_DB = -135;
 const FAINT_DB = -50;
 
 const SUSPECT_MS = 4000;
