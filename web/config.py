@@ -4,7 +4,6 @@ import os
 import ssl
 from pathlib import Path
 
-from aiortc.rtcicetransport import parse_stun_turn_uri
 from pydantic import BaseModel, ConfigDict, SecretStr
 
 from oboete_memory.lang import Lang
@@ -72,6 +71,8 @@ class ServerConfig(BaseModel):
 
 
 def _ice_scheme(url: str) -> str | None:
+    from aiortc.rtcicetransport import parse_stun_turn_uri  # slow to import, and seldom needed
+
     try:
         return str(parse_stun_turn_uri(url)["scheme"])
     except ValueError:

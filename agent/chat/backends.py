@@ -104,8 +104,9 @@ class Backends:
         """The model that is to run on llama.cpp, if one is."""
         settings = self._settings
         chats = not self._chat and settings.chat != "listener"
-        name = settings.chat_model or language(lang).chat_model
-        return name if chats or settings.extractor == "model" else None
+        if chats or settings.extractor == "model":
+            return settings.chat_model or language(lang).chat_model
+        return None
 
     def embedded(self, lang: Lang) -> EmbeddedModel | None:
         return self._embedded.get(self.model_name(lang) or "")

@@ -10,6 +10,8 @@ import typer
 from agent.cli.options import fail
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
     from agent.chat.backends import Backends
     from agent.models.library import Progress
     from agent.settings import Settings
@@ -69,13 +71,13 @@ def download_bars() -> Iterator["Progress"]:
 
     Leaving the block, as on Ctrl-C, ends a download that another thread is waiting for.
     """
-    from rich import progress
-    from rich.console import Console
-
-    bars: dict[str, progress.Progress] = {}
+    bars: dict[str, Bar] = {}
     left = False
 
     def advance(name: str, done: int, total: int) -> None:
+        from rich import progress
+        from rich.console import Console
+
         if left:
             raise asyncio.CancelledError
         if name not in bars:

@@ -6,6 +6,7 @@ import logging
 import secrets
 import signal
 from contextlib import AsyncExitStack, nullcontext, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import typer
@@ -68,25 +69,34 @@ async def _serve(settings: "Settings") -> None:
     from agent.ends.calls import CallService
     from web.addresses import sign_in_link
     from web.config import ServerConfig
-    from web.http import server
 
+    def progress(name: str, done: int, total: int) -> None:
+        if link:  # Printed under a bar, it would be broken into lines.
+            bars(name, done, total)
+
+    link = ""
+    config = ServerConfig.model_validate(settings, from_attributes=True)
+    config.check()
     async with AsyncExitStack() as stack:
-        progress = stack.enter_context(download_bars())
+        bars = stack.enter_context(download_bars())
         service = await stack.enter_async_context(CallService.open(settings, progress))
-        routes = await stack.enter_async_context(_for_bots(settings, service))
-        config = ServerConfig.model_validate(settings, from_attributes=True)
-        launch_token = secrets.token_urlsafe(32)
-        page = await stack.enter_async_context(
-            server.serve(config, service, service.memory, routes, launch_token=launch_token)
-        )
-        # Unless a language was asked for, the page follows the browser.
-        lang = settings.lang if "lang" in settings.model_fields_set else None
-        link = sign_in_link(page, launch_token, lang, settings.server_id)
-        typer.echo(f"Oboete is at {link}", err=True)
-        await report_on(service.backends)
-        if not settings.no_browser and config.private:
-            stack.callback(asyncio.create_task(open_privately(link)).cancel)
-        await service.prepare(settings.lang)
+        async with asyncio.TaskGroup() as starting:
+            starting.create_task(service.prepare(settings.lang))
+            await asyncio.to_thread(import_module, "web.http.server")  # slow, so beside the models
+            from web.http import server
+
+            routes = await stack.enter_async_context(_for_bots(settings, service))
+            launch_token = secrets.token_urlsafe(32)
+            page = await stack.enter_async_context(
+                server.serve(config, service, service.memory, routes, launch_token=launch_token)
+            )
+            # Unless a language was asked for, the page follows the browser.
+            lang = settings.lang if "lang" in settings.model_fields_set else None
+            link = sign_in_link(page, launch_token, lang, settings.server_id)
+            typer.echo(f"Oboete is at {link}", err=True)
+            await report_on(service.backends)
+            if not settings.no_browser and config.private:
+                stack.callback(asyncio.create_task(open_privately(link)).cancel)
         _keep_what_was_made()
         model = service.backends.describe_chat(settings.lang).model
         if model == "listener" and (coming := service.backends.model_name(settings.lang)):
@@ -127,10 +137,10 @@ def _keep_what_was_made() -> None:
 def _for_bots(
     settings: "Settings", service: "TextService"
 ) -> "AbstractAsyncContextManager[list[RouteDef]]":
-    from agent.ends.gateway import open_gateway
-
     if not settings.gateway_token:
         return nullcontext([])
+    from agent.ends.gateway import open_gateway
+
     token = settings.gateway_token.get_secret_value()
     return open_gateway(
         service.memory, service.care, token, settings.lang, service.partner, settings

@@ -106,7 +106,8 @@ class EngineLoader(TextLoader):
     def _warm_speech(self, lang: Lang) -> tuple[Recognisers, Voice]:
         def warm_voice() -> Voice:
             voice = self._voice(self._voice_name(lang))
-            voice.synthesise(parts[0])
+            if not isinstance(voice, StreamingPiperVoice):  # which has spoken, to set its level
+                voice.synthesise(parts[0])
             return RehearsedVoice(voice, parts)
 
         parts = fixed_parts(lang, self._settings.policy)
