@@ -58,6 +58,11 @@ BACKCHANNELS: dict[Lang, tuple[str, ...]] = {
         "ふーん。",
     ),
 }
+# In one breath, and after a backchannel. Neither is a control, which code would answer.
+_SWEPT: dict[Lang, tuple[str, ...]] = {
+    "en": ("Tell me about the weather.", "Yeah, but why?"),
+    "ja": ("天気を教えてください。", "うん、でもなんで？"),
+}
 _RECORDED_BACKCHANNELS = ("YES", "なるほど", "本当に", "了解")
 
 
@@ -115,12 +120,15 @@ async def echo(rig: Rig, lang: Lang) -> list[Row]:
 
 async def sweep(rig: Rig, lang: Lang) -> list[Row]:
     rig.chat.first_token_delay = 0.3
-    faults = []
-    for offset in np.arange(50) * 0.05:
-        found = await barge_in_faults(rig, lang, float(offset))
-        faults.append(bool(found))
-        note(faults[-1], f"{offset=:.2f}", *found)
-    return [("Faults in a barge-in swept over 2.5 s in 50 ms steps", lang, share(faults))]
+    rows = []
+    for words in _SWEPT[lang]:
+        faults = []
+        for offset in np.arange(50) * 0.05:
+            found = await barge_in_faults(rig, lang, float(offset), words)
+            faults.append(bool(found))
+            note(faults[-1], f"{offset=:.2f}", *found)
+        rows.append((f"Faults in a barge-in swept over 2.5 s: {words}", lang, share(faults)))
+    return rows
 
 
 async def endurance(rig: Rig, lang: Lang) -> list[Row]:

@@ -15,7 +15,7 @@ SHORT_REPLY: dict[Lang, str] = {"en": "I see.", "ja": "なるほど。"}
 QUESTION: dict[Lang, str] = {"en": "What day is it today?", "ja": "今日は何曜日ですか。"}
 
 
-async def barge_in_faults(rig: Rig, lang: Lang, offset: float) -> list[str]:
+async def barge_in_faults(rig: Rig, lang: Lang, offset: float, words: str) -> list[str]:
     """Speak again `offset` seconds after a question. The reply must yield, and a new one follow."""
     rig.chat.reply = LONG_REPLY[lang]
     async with rig.call(lang, record=True) as line:
@@ -24,7 +24,7 @@ async def barge_in_faults(rig: Rig, lang: Lang, offset: float) -> list[str]:
         await line.play(line.sound_of(QUESTION[lang], lang))
         await line.wait(offset)
         rig.chat.reply, start = SHORT_REPLY[lang], len(line.spoken)
-        await line.play(line.sound_of(INTERRUPTIONS[lang][3], lang))
+        await line.play(line.sound_of(words, lang))
         talked_over = np.any(line.spoken[start + 12 :])
         settling = asyncio.create_task(line.settle())
         stuck = not (await asyncio.wait([settling], timeout=10))[0]

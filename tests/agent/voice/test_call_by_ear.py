@@ -100,7 +100,7 @@ async def test_a_barge_in_at_any_moment_leaves_nothing_stuck_stale_or_leaked():
     async with open_rig() as rig:
         rig.chat.first_token_delay = 0.3
         for offset in (0.1, 0.25, 0.45, 0.5, 0.6, 1.5):
-            assert await barge_in_faults(rig, "en", offset) == [], offset
+            assert await barge_in_faults(rig, "en", offset, "Yeah, but why?") == [], offset
 
 
 @virtually
