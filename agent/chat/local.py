@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from agent.chat.llama import SLOTS, Llama, Message
 from agent.chat.local_prompt import for_reply, preamble, so_far
-from agent.chat.manners import asks, has_just_asked, is_a_murmur, is_opener, is_safe_start, may_say
+from agent.chat.manners import asks, is_a_murmur, is_opener, is_safe_start, may_ask_on, may_say
 from agent.chat.model import ChatError, Prompt
 from agent.chat.persona import Persona
 from agent.lang import language
@@ -166,6 +166,6 @@ def _next_move(prompt: Prompt, spoken: str, sentences: int) -> Move | None:
         return "ask"
     if talk.is_question(turn):
         return "say" if is_opener(spoken) or not prompt.recalled else None
-    if talk.question_words and not has_just_asked(prompt):
+    if talk.question_words and may_ask_on(prompt):
         return "ask"
     return "say" if is_opener(spoken) or not talk.question_words else None

@@ -10,6 +10,7 @@ from oboete_memory.learned.features import plain
 
 _SAME_SENTENCE = 85  # per cent of its letters
 _OPENER = 20  # bytes
+_GREETINGS = 2  # utterances
 _REMEMBERED, _JUST_NOW = 40, 8  # utterances. "Oh no!" may come round sooner than the rest.
 
 
@@ -23,8 +24,8 @@ def may_say(sentence: str, prompt: Prompt, spoken: str, begun: bool) -> bool:
         return False
     if begun:
         return True
-    if asks(sentence) and spoken and has_just_asked(prompt):
-        return False  # Question after question is an interview.
+    if asks(sentence) and spoken and (not may_ask_on(prompt) or _changes_subject(words, prompt)):
+        return False
     if not spoken and prompt.recalled:
         return True  # A fact that is asked for again is the same fact.
     reach = _JUST_NOW if is_opener(sentence) else _REMEMBERED
@@ -53,11 +54,25 @@ def has_just_asked(prompt: Prompt) -> bool:
     return any(each.role == "assistant" and asks(each.text) for each in prompt.history[-2:])
 
 
+def may_ask_on(prompt: Prompt) -> bool:
+    """Question after question is an interview, and one after "night night" keeps someone up."""
+    parting = language(prompt.lang).talk.hints["goodbye"]
+    return not (has_just_asked(prompt) or parting.search(plain(prompt.history[-1].text)))
+
+
 def is_a_murmur(prompt: Prompt) -> bool:
     """As "yeah" or "mm"."""
     known, turn = language(prompt.lang), prompt.history[-1].text
     has_matter = known.terms(turn) or known.talk.is_question(turn)
     return not has_matter and len(turn.encode()) <= _OPENER
+
+
+def _changes_subject(question: str, prompt: Prompt) -> bool:
+    """As "what are you up to today?" does, once the greetings are over."""
+    talk = language(prompt.lang).talk
+    if len(prompt.history) <= _GREETINGS or talk.invites.search(plain(prompt.history[-1].text)):
+        return False
+    return bool(talk.small_talk and talk.small_talk.search(question))
 
 
 def _earlier(prompt: Prompt, reach: int) -> list[str]:

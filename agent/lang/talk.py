@@ -51,6 +51,7 @@ class TalkWords(BaseModel):
     asks_to_keep: Rule  # the "remember that" around a statement
     about_talk: str  # words for talking and correcting, which are no subject
     unsayable: Rule | None = None  # a small model's false claims, and its empty phrases
+    small_talk: Rule | None = None  # its questions that follow from nothing
     of_oneself: Rule | None = None  # with which most of those claims begin
     question_words: list[str] = []  # with which a question begins, in a language that has such
     asks_time: Rule

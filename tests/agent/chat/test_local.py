@@ -43,10 +43,25 @@ async def test_it_asks_on_but_not_twice_running():
     assert await said(prompt("Hi.", "How was it?", "I cycled far."), *texts) == texts[0]
 
 
+async def test_it_does_not_ask_on_when_the_user_is_leaving():
+    texts = "That sounds like a good idea.", "are you reading?"
+    assert await said(prompt("I'm off to bed with my book."), *texts) == texts[0]
+
+
+@pytest.mark.parametrize("question", ["are you up to today?", "do you do for a living?"])
+async def test_small_talk_may_open_a_call_but_not_break_into_a_story(question):
+    first = "That is a long way to cycle."
+    assert await said(prompt("I cycled far."), first, question) == f"{first} What {question}"
+    assert await said(prompt("Hi.", "Hello.", "I cycled far."), first, question) == first
+
+
 @pytest.mark.parametrize(
     "first",
     [
         "My dog does that too.",
+        "I hate Mondays too.",
+        "I'm not a morning person either.",
+        "She used to sing to me.",
         "I'll make a note of that.",
         "You're doing great, as always.",
         "That sounds like a long afternoon.",  # again
