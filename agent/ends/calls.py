@@ -13,7 +13,7 @@ from agent.conversation.delivery import Delivery
 from agent.conversation.whereabouts import Whereabouts
 from agent.ends.text import TextService
 from agent.ends.wire import EventSender, WiredCall
-from agent.models.library import Progress
+from agent.models.library import ModelError, Progress
 from agent.settings import Settings
 from agent.voice.call import Call
 from agent.voice.endpointing import completeness
@@ -141,6 +141,8 @@ class CallService(TextService):
             await asyncio.to_thread(self.loader.fetch, lang, self.backends, progress)
             self._readiness[lang] = Readiness(state="loading")
         await _together(self._load_judge(progress), load_speech(), load_language())
+        if self._closed:  # The port was in use, say. That need not wait for the chat model.
+            raise ModelError("Loading was interrupted.")
         self._readiness[lang] = Readiness(state="loading")
         async with self._loading:
             self._engines[lang] = await asyncio.to_thread(self.loader.build, lang, self.backends)
